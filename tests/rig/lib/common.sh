@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# What every script of the rig starts with: strict mode, paths, messages and the cache.
+
+set -euo pipefail
+shopt -s inherit_errexit
+
+RIG=$(realpath "${BASH_SOURCE[0]%/*}/..")
+CHECKOUT=${RIG%/tests/rig}
+AGX_CACHE=$(realpath -m "${AGX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/agx}")
+export AGX_CACHE RIG CHECKOUT
+
+# The kernel series that the guest runs.
+export LINUX_SERIES=7.3
+
+say() {
+	printf 'rig: %s\n' "$*" >&2
+}
+
+die() {
+	say "$@"
+	exit 2
+}
+
+# shellcheck source=tests/rig/lib/cache.sh
+. "$RIG/lib/cache.sh"
