@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "chip.h"
+
+static const struct chip chips[] = {
+	{
+		.id = 0x8132,
+		.generation = 16,
+		.variant = 'G',
+		.cores = 10,
+		.kernel = { 0x10c0000000, 0x1100000000 },
+		.reserved = { { 0x1000080000, 0x1000274000 }, { 0x7000000000, 0x7300000000 } },
+		.contexts = 63,
+		.lane_works = 64,
+		.tvb_first_blocks = 11,
+		.tvb_max_blocks = 2193,
+	},
+};
+
+const struct chip *chip_find(u32 id)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(chips); i++) {
+		if (chips[i].id == id)
+			return &chips[i];
+	}
+	FAIL("the tests do not know chip %#x", id);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the tests expect of each GPU. Nothing else in the tests names a chip. */
+#ifndef GUEST_CHIP_H
+#define GUEST_CHIP_H
+
+#include "check.h"
+
+struct range {
+	u64 start;
+	u64 end;
+};
+
+/**
+ * struct chip - facts about one GPU
+ * @id: chip_id of GET_PARAMS
+ * @generation: gpu_generation of GET_PARAMS
+ * @variant: gpu_variant of GET_PARAMS
+ * @cores: core slots in its one cluster
+ * @kernel: the kernel range that the Mesa for this GPU asks for
+ * @reserved: what the kernel keeps outside that range
+ * @contexts: hardware contexts that the driver lends to VMs
+ * @lane_works: most commands of one kind that the driver publishes for a queue
+ * @tvb_first_blocks: size of a new TVB
+ * @tvb_max_blocks: default ceiling of a TVB
+ */
+struct chip {
+	u32 id;
+	u32 generation;
+	u32 variant;
+	u32 cores;
+	struct range kernel;
+	struct range reserved[2];
+	unsigned int contexts;
+	unsigned int lane_works;
+	unsigned int tvb_first_blocks;
+	unsigned int tvb_max_blocks;
+};
+
+const struct chip *chip_find(u32 id);
+
+#endif /* GUEST_CHIP_H */
