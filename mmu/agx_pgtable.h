@@ -6,7 +6,7 @@
 #include <linux/types.h>
 
 #define AGX_PAGE_SHIFT		14
-#define AGX_PAGE_SIZE		(1ULL << AGX_PAGE_SHIFT)
+#define AGX_PAGE_SIZE		BIT_ULL(AGX_PAGE_SHIFT)
 /* Like PAGE_MASK, this keeps the page and drops the offset within it. */
 #define AGX_PAGE_MASK		(~(AGX_PAGE_SIZE - 1))
 
@@ -15,17 +15,17 @@
 
 /* What one entry of a middle table, and one of a root, covers. */
 #define AGX_MIDDLE_SHIFT	25
-#define AGX_MIDDLE_SPAN		(1ULL << AGX_MIDDLE_SHIFT)
+#define AGX_MIDDLE_SPAN		BIT_ULL(AGX_MIDDLE_SHIFT)
 #define AGX_ROOT_SHIFT		36
 #define AGX_ROOT_ENTRIES	(1U << (AGX_VA_BITS - AGX_ROOT_SHIFT))
 
 #define AGX_PTE_TYPE		GENMASK_ULL(1, 0)
 #define AGX_PTE_VALID		3ULL
-#define AGX_PTE_CACHED		(0ULL << 2)
-#define AGX_PTE_DEVICE		(1ULL << 2)
-#define AGX_PTE_SHARED		(2ULL << 2)
-#define AGX_PTE_AP_FIRMWARE	(1ULL << 6)
-#define AGX_PTE_AP_GPU		(2ULL << 6)
+#define AGX_PTE_CACHED		0ULL
+#define AGX_PTE_DEVICE		BIT_ULL(2)
+#define AGX_PTE_SHARED		BIT_ULL(3)
+#define AGX_PTE_AP_FIRMWARE	BIT_ULL(6)
+#define AGX_PTE_AP_GPU		BIT_ULL(7)
 #define AGX_PTE_ACCESSED	BIT_ULL(10)
 #define AGX_PTE_NOT_GLOBAL	BIT_ULL(11)
 #define AGX_PTE_ADDRESS		GENMASK_ULL(AGX_PA_BITS - 1, AGX_PAGE_SHIFT)

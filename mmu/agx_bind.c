@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+/**
+ * DOC: Binding
+ *
+ * A call is carried out in three passes. The first obtains pages and tables, which can take long
+ * and needs no lock. The second, under &agx_vm.lock, makes all the mappings that the call could
+ * need. Either can fail without anything having changed. The third applies the binds.
+ *
+ * A bind needs at most two new mappings: its own, and one for the upper part of a mapping that it
+ * cuts in two. The rest of a mapping that is cut stays in the same structure, and so keeps its
+ * object and its place among those that are closing.
+ *
+ * New entries are written straight over old ones. Clients bind while their jobs run, sometimes
+ * the same pages again, and such a job must not find a hole.
+ */
+
+#include <linux/sched/signal.h>
+
+#include "mmu/agx_gem.h"
+#include "mmu/agx_mapping.h"
+#include "mmu/agx_space.h"
+
+/**
+ * struct bind_call - the state of agx_vm_bind()
+ * @vm: what it changes
+ * @update: what it has changed
+ * @fresh: a mapping for each remaining bind that has an object, in order
+ * @spare: mappings that hold nothing, enough for every remaining bind to take one
+ * @bind: the one being applied
+ */
+struct bind_call {
+	struct agx_vm *vm;
+	struct agx_update update;
+	struct list_head fresh;
+	struct list_head spare;
+	const struct agx_bind *bind;
+};
+
+static struct agx_mapping *take_mapping(struct list_head *list)
+{
+	struct agx_mapping *mapping = list_first_entry(list, struct agx_mapping, link);
+
+	list_del_init(&mapping->link);
+
+	return mapping;
+}
+
+/* Unbinding goes mapping by mapping, so that holes cost nothing. */
+static void drop_entries(struct bind_call *call, u64 addr, u64 range)
+{
+	if (!call->bind->bo)
+		agx_update_unmap(&call->update, addr, range);
+}
+
+int agx_bind_step_map(struct drm_gpuva_op *op, void *priv)
+{
+	struct bind_call *call = priv;
+	struct agx_mapping *mapping = take_mapping(&call->fresh);
+
+	mapping->single_page = call->bind->single_page;
+	drm_gpuva_map(&call->vm->base, &mapping->va, &op->map);
+	agx_update_map(&call->update, call->bind);
+
+	return 0;
+}
+
+static struct agx_mapping *clone_mapping(struct bind_call *call, struct agx_mapping *original)
+{
+	struct agx_mapping *clone = take_mapping(&call->spare);
+
+	clone->va.gem.obj = original->va.gem.obj;
+	clone->single_page = original->single_page;
+	clone->closes_after = original->closes_after;
+	if (!list_empty(&original->link))
+		list_add(&clone->link, &original->link);
+
+	scoped_guard(mutex, &clone->va.gem.obj->gpuva.lock)
+		drm_gpuva_link(&clone->va, original->va.vm_bo);
+
+	return clone;
+}
+
+int agx_bind_step_remap(struct drm_gpuva_op *op, void *priv)
+{
+	struct drm_gpuva_op_remap *remap = &op->remap;
+	struct agx_mapping *lower = to_agx_mapping(remap->unmap->va);
+	struct agx_mapping *upper = lower;
+	struct bind_call *call = priv;
+	u64 addr, range;
+
+	drm_gpuva_op_remap_to_unmap_range(remap, &addr, &range);
+	drop_entries(call, addr, range);
+
+	/* drm_gpuvm knows no repeated page, and has advanced the offset. */
+	if (remap->next && lower->single_page)
+		remap->next->gem.offset = lower->va.gem.offset;
+
+	if (remap->prev && remap->next)
+		upper = clone_mapping(call, lower);
+	drm_gpuva_remap(&lower->va, &upper->va, remap);
+
+	return 0;
+}
+
+int agx_bind_step_unmap(struct drm_gpuva_op *op, void *priv)
+{
+	struct drm_gpuva *va = op->unmap.va;
+	struct bind_call *call = priv;
+
+	drop_entries(call, va->va.addr, va->va.range);
+	agx_update_remove(&call->update, to_agx_mapping(va));
+
+	return 0;
+}
+
+static int add_mapping(struct list_head *list, struct agx_vm *vm, struct agx_bo *bo)
+{
+	struct agx_mapping *mapping = agx_mapping_create(vm, bo);
+
+	if (!mapping)
+		return -ENOMEM;
+
+	list_add_tail(&mapping->link, list);
+
+	return 0;
+}
+
+static int obtain_memory(struct bind_call *call, const struct agx_bind *bind)
+{
+	if (!bind->bo)
+		return 0;
+	if (!agx_vm_may_bind(call->vm, bind->bo))
+		return -EINVAL;
+
+	return PTR_ERR_OR_ZERO(agx_bo_pin(bind->bo)) ?:
+	       agx_space_prepare(call->vm->space, bind->addr, bind->range);
+}
+
+static int make_mappings(struct bind_call *call, const struct agx_bind *bind)
+{
+	int err = add_mapping(&call->spare, call->vm, NULL);
+
+	if (err || !bind->bo)
+		return err;
+
+	return add_mapping(&call->fresh, call->vm, bind->bo);
+}
+
+/* drm_gpuvm refuses only a range outside the VM, which the caller has ruled out. */
+static int apply_bind(struct bind_call *call, const struct agx_bind *bind)
+{
+	struct drm_gpuvm *gpuvm = &call->vm->base;
+	struct drm_gpuvm_map_req req = {
+		.map.va.addr = bind->addr,
+		.map.va.range = bind->range,
+		.map.gem.offset = bind->offset,
+	};
+
+	call->bind = bind;
+	if (!bind->bo)
+		return drm_gpuvm_sm_unmap(gpuvm, call, bind->addr, bind->range);
+
+	req.map.gem.obj = &bind->bo->base.base;
+
+	return drm_gpuvm_sm_map(gpuvm, call, &req);
+}
+
+static int run_pass(struct bind_call *call, const struct agx_bind *binds, unsigned int count,
+		    int (*pass)(struct bind_call *call, const struct agx_bind *bind))
+{
+	for (unsigned int i = 0; i < count; i++) {
+		int err = fatal_signal_pending(current) ? -EINTR : pass(call, &binds[i]);
+
+		if (err)
+			return err;
+		cond_resched();
+	}
+
+	return 0;
+}
+
+int agx_vm_bind(struct agx_vm *vm, const struct agx_bind *binds, unsigned int count)
+{
+	struct bind_call call = { .vm = vm };
+	int err;
+
+	err = run_pass(&call, binds, count, obtain_memory);
+	if (err)
+		return err;
+
+	ACQUIRE(mutex_kill, lock)(&vm->lock);
+	err = ACQUIRE_ERR(mutex_kill, &lock);
+	if (err)
+		return err;
+
+	if (vm->closed)
+		return -ENOENT;
+
+	agx_update_begin(&call.update, vm);
+	INIT_LIST_HEAD(&call.fresh);
+	INIT_LIST_HEAD(&call.spare);
+
+	err = run_pass(&call, binds, count, make_mappings) ?:
+	      run_pass(&call, binds, count, apply_bind);
+
+	list_splice(&call.fresh, &call.update.unused);
+	list_splice(&call.spare, &call.update.unused);
+	agx_update_end(&call.update);
+
+	return err;
+}
