@@ -25,3 +25,5 @@ die() {
 
 # shellcheck source=tests/rig/lib/cache.sh
 . "$RIG/lib/cache.sh"
+# shellcheck source=tests/rig/lib/build.sh
+. "$RIG/lib/build.sh"

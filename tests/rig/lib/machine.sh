@@ -1,0 +1,154 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # the options are run's variables
+#
+# Assembles and boots the machine that run's options describe, in the current folder.
+
+KERNEL_ARGUMENTS=(
+	console=ttyAMA0 loglevel=5 printk.devkmsg=on nokaslr
+	panic=-1 oops=panic hung_task_panic=1
+	# The host may be busy: only a long silence counts as a hang.
+	nosoftlockup rcupdate.rcu_cpu_stall_timeout=120
+	mitigations=off
+)
+
+# qemu [ARGUMENT]...: sets the array qemu to a command line for the bare machine.
+qemu_command() {
+	qemu=("$RIG_QEMU" -nodefaults -display none -no-reboot -m 512M -smp "$cpus"
+		-machine "virt,gic-version=3,its=off,highmem-mmio=off,acpi=off"
+		-cpu "max,pauth=off,sve=off,sme=off" "$@")
+}
+
+make_device_tree() {
+	qemu_command -machine dumpdtb=virt.dtb
+	"${qemu[@]}" 2>qemu.log || die "QEMU does not start: $(<qemu.log)"
+	"$BUILD/model/model-dts" "soc=$soc" "${model_options[@]}" >model.dts ||
+		die "the model refused its options"
+	dtc -q -I dtb -O dts virt.dtb | cat - "$RIG/guest/trim.dts" model.dts |
+		dtc -q -I dts -O dtb -o machine.dtb
+}
+
+# The kernel would only note an unknown parameter, and carry on without it.
+check_parameters() {
+	local known name
+
+	((${#params[@]})) || return 0
+	known=$(modinfo -F parm "$1" | cut -d: -f1 | sort | xargs)
+	for name in "${params[@]%%=*}"; do
+		[[ " $known dyndbg " == *" ${name//-/_} "* ]] ||
+			die "agx.ko has no parameter '$name'; it has: $known"
+	done
+}
+
+# Prints the module's parameters, quoted for the kernel.
+parameter_line() {
+	local param
+
+	printf force_probe=1
+	for param in "${params[@]}"; do
+		printf ' %s="%s"' "${param%%=*}" "${param#*=}"
+	done
+}
+
+add_modules() {
+	local release modules module
+
+	if [[ $kernel == debug ]]; then
+		release=$(<"$RIG_KERNEL/build/include/config/kernel.release")
+	else
+		release=$(<"$RIG_KERNEL/release")
+		cp -r "$RIG_KERNEL/preload" root/boot/
+	fi
+
+	modules=root/boot/modules/$release
+	mkdir -p "$modules"
+	for module in "$BUILD/$kernel"/{agx,kunit/agx_kunit}.ko; do
+		[[ ! -e $module ]] ||
+			aarch64-linux-gnu-objcopy --strip-debug "$module" "$modules/${module##*/}"
+	done
+	touch "$modules"/modules.{order,builtin,builtin.modinfo}
+	depmod -b root/boot -m /modules "$release"
+	check_parameters "$modules/agx.ko"
+
+	printf "export %s='%s'\n" AGX_SOC "$soc" AGX_KO "${modules#root}/agx.ko" \
+		AGX_KUNIT_KO "${modules#root}/agx_kunit.ko" >root/boot/settings
+}
+
+# Prints NAME=VALUE for a POSIX shell.
+setting() {
+	echo "$1='${2//\'/\'\\\'\'}'"
+}
+
+add_settings() {
+	local parameters
+
+	parameters=$(parameter_line)
+	[[ ! $load ]] || echo "options agx $parameters" >root/etc/modprobe.d/agx.conf
+	{
+		setting LOAD "$load"
+		setting PARAMETERS "$parameters"
+		setting SHARE "${share:+1}"
+		setting KMEMLEAK "$kmemleak"
+	} >>root/boot/settings
+
+	cat >root/boot/command <<-COMMAND
+		export PATH=/opt/agx/bin:/usr/bin:/usr/sbin HOME=/root XDG_RUNTIME_DIR=/run
+		BASH_ARGV0=guest
+		exec -- ${command[*]@Q}
+	COMMAND
+}
+
+# The initramfs stays the guest's root. Debian's files are mounted on its /usr.
+make_initramfs() {
+	mkdir -p root/{boot,dev,etc/modprobe.d,opt/agx,proc,rig,root,run,share,sys,tmp,usr}
+	chmod 1777 root/tmp
+	ln -s usr/bin usr/lib usr/sbin root/
+	cp "$RIG/guest/init" root/
+	cp "$RIG_ROOT/usr/bin/busybox" root/boot/
+	cp -rL "$BUILD/guest/bin" root/opt/agx/
+	printf '%s\n' root:x:0:0::/root:/bin/bash nobody:x:65534:65534::/:/bin/sh >root/etc/passwd
+	printf '%s\n' root:x:0: nogroup:x:65534: >root/etc/group
+	add_modules
+	add_settings
+	(cd root && find . | cpio --quiet -o -H newc -R 0:0) >initramfs
+}
+
+# export_folder TAG FOLDER [OPTION]: offers a host folder to the guest.
+export_folder() {
+	qemu+=(-fsdev "local,id=$1,path=${2//,/,,},security_model=none,multidevs=remap${3:+,$3}"
+		-device "virtio-9p-device,fsdev=$1,mount_tag=$1")
+}
+
+# follow PID FILE: copies a growing file to standard output for as long as the process lives.
+follow() {
+	tail --follow --lines=+1 --sleep-interval=0.05 --pid="$1" "$2" &
+}
+
+# Boots the guest and passes its output through. Sets qemu_status.
+boot() {
+	local options="soc=$soc ${model_options[*]}" pid
+
+	qemu_command -kernel "$RIG_KERNEL/Image" -dtb machine.dtb -initrd initramfs \
+		-append "${KERNEL_ARGUMENTS[*]} ${append[*]}" \
+		-chardev file,id=console,path=console,append=on -serial chardev:console \
+		-device "agx,library=./libagxmodel.so,report=report,options=${options//,/,,}${trace:+,trace=${trace//,/,,}}"
+	export_folder rig out
+	export_folder usr "$RIG_ROOT/usr" readonly=on
+	[[ ! $share ]] || export_folder share "$share"
+	if [[ $gdb ]]; then
+		qemu+=(-S -gdb tcp:127.0.0.1:1234)
+		say "waiting for: gdb-multiarch -ex 'target remote localhost:1234'"
+	fi
+
+	mkdir out
+	touch console report out/{stdout,stderr}
+	timeout --foreground --kill-after=5 "$timeout" "${qemu[@]}" </dev/null &>qemu.log &
+	pid=$!
+	follow "$pid" out/stdout
+	follow "$pid" out/stderr >&2
+	follow "$pid" report >&2
+	[[ ! $dmesg ]] || follow "$pid" console >&2
+
+	qemu_status=0
+	wait "$pid" || qemu_status=$?
+	wait
+}
