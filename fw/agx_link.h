@@ -3,9 +3,9 @@
 #define AGX_LINK_H
 
 #include <linux/completion.h>
-#include <linux/ioport.h>
 #include <linux/types.h>
 
+struct agx_region;
 struct apple_rtkit;
 struct device;
 
@@ -47,7 +47,7 @@ struct agx_link_events {
  */
 struct agx_link_config {
 	void __iomem *asc;
-	struct resource data;
+	const struct agx_region *data;
 	unsigned int mailbox;
 	enum agx_handshake handshake;
 	const struct agx_link_events *events;
@@ -59,7 +59,6 @@ struct agx_link_config {
  * @dev: the GPU
  * @config: as given to agx_link_init()
  * @rtkit: the library's instance
- * @data: CPU mapping of the data segment
  * @crash_buffer_known: completed when the firmware has named its crash buffer
  * @started: RUN has been set; written once
  * @broken: the firmware crashed, was stopped, or no longer takes messages; written once
@@ -68,14 +67,12 @@ struct agx_link {
 	struct device *dev;
 	struct agx_link_config config;
 	struct apple_rtkit *rtkit;
-	void *data;
 	struct completion crash_buffer_known;
 	bool started;
 	bool broken;
 };
 
 int agx_link_init(struct agx_link *link, struct device *dev, const struct agx_link_config *config);
-void agx_link_fini(struct agx_link *link);
 bool agx_link_is_cold(const struct agx_link *link);
 int agx_link_start(struct agx_link *link);
 void agx_link_stop(struct agx_link *link);

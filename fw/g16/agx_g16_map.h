@@ -103,8 +103,7 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 #define AGX_G16_GPU_OPENING_TABLE	0x7000408000ULL
 #define AGX_G16_OPENING_TABLE_SIZE	SZ_64K
 #define AGX_G16_OPENING_BLOCKS		20
-#define AGX_G16_OPENING_BLOCK_SIZE	SZ_2M
-#define AGX_G16_GPU_OPENING_BLOCK(n)	(0x7000420000ULL + (n) * 0x208000)
+#define AGX_G16_GPU_OPENING_BLOCKS	0x7000420000ULL
 
 /* The firmware-control ring, which is announced and never used. */
 #define AGX_G16_VA_FWCTL_STATE		0xfffffc2181000000ULL
