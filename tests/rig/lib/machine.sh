@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash disable=SC2154 # the options are run's variables
+# shellcheck shell=bash disable=SC2034,SC2154 # variables are shared with run
 #
 # Assembles and boots the machine that run's options describe, in the current folder.
 
@@ -8,10 +8,12 @@ KERNEL_ARGUMENTS=(
 	panic=-1 oops=panic hung_task_panic=1
 	# The host may be busy: only a long silence counts as a hang.
 	nosoftlockup rcupdate.rcu_cpu_stall_timeout=120
-	mitigations=off
+	# Work that only takes time here.
+	mitigations=off lsm=capability cryptomgr.notests
+	initcall_blacklist=load_system_certificate_list
 )
 
-# qemu [ARGUMENT]...: sets the array qemu to a command line for the bare machine.
+# qemu_command [ARGUMENT]...: sets the array qemu to a command line for the bare machine.
 qemu_command() {
 	qemu=("$RIG_QEMU" -nodefaults -display none -no-reboot -m 512M -smp "$cpus"
 		-machine "virt,gic-version=3,its=off,highmem-mmio=off,acpi=off"
