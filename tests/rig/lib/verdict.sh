@@ -40,9 +40,9 @@ judge() {
 	tr -d '\r' <console >kernel.log
 	[[ ! $log ]] || cat kernel.log >"$log"
 
-	if report=$(grep -aE "$KERNEL_REPORT" kernel.log | grep -avF 'cut here' | sed -n 1p) ||
-		grep -aqE "$KERNEL_REPORT" kernel.log; then
-		fail "$STATUS_BROKEN" "the kernel reported a problem: ${report#*] }"
+	if grep -aqE "$KERNEL_REPORT" kernel.log; then
+		report=$(sed -En "/cut here/d; /$KERNEL_REPORT/{ s/^[^]]*] //p; q }" kernel.log)
+		fail "$STATUS_BROKEN" "the kernel reported a problem: $report"
 	elif violations=$(grep -c '^violation:' report); then
 		fail "$STATUS_BROKEN" "model violations: $violations"
 	elif ((qemu_status == STATUS_TIME_LIMIT)); then
@@ -50,7 +50,8 @@ judge() {
 	elif ((qemu_status)); then
 		fail "$STATUS_BROKEN" "QEMU ended with status $qemu_status: $(<qemu.log)"
 	elif [[ ! -s out/status ]]; then
-		fail "$STATUS_BROKEN" "the guest stopped before the command had ended"
+		report=$(sed -n 's/^[^]]*] init: //p' kernel.log)
+		fail "$STATUS_BROKEN" "${report:-the guest stopped before the command had ended}"
 	elif [[ -s out/leaks ]]; then
 		head -n 60 out/leaks >&2
 		fail "$STATUS_BROKEN" "leaked objects: $(grep -c '^unreferenced' out/leaks)"
