@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A render: one vertex and one fragment work. render_decode.c recovers the
+ * command from them, render_layout.c rebuilds every byte from that and
+ * compares, and render.c runs them.
+ */
+#ifndef MODEL_G16_RENDER_H
+#define MODEL_G16_RENDER_H
+
+#include "pool.h"
+#include "timestamps.h"
+#include "tvb.h"
+
+#define RENDER_PROCESS_EMPTY_TILES	BIT(1)
+#define RENDER_DBIAS_IS_INT		BIT(18)
+
+/* Where each stage's descriptor has its register list, and how much of it counts. */
+#define VERTEX_REGISTERS		0x40
+#define VERTEX_REGISTER_COUNT		65
+#define FRAGMENT_REGISTERS		0x80
+#define FRAGMENT_REGISTER_COUNT		81
+#define UNCOUNTED_REGISTERS		6
+
+#define VERTEX_SEQ_SIZE			0x300
+#define FRAGMENT_SEQ_SIZE		0x380
+
+#define RENDER_RECORD_SIZE		0x40
+#define PREEMPT3_FLAG			BIT(50)
+#define CLEAR_STENCIL_FLAGS		0x300
+
+struct render_program {
+	u64 usc;
+	u64 rsrc_spec;
+};
+
+struct render_zls {
+	u64 base;
+	u64 comp_base;
+	u64 stride;
+	u64 comp_stride;
+};
+
+/* The command that was submitted, in the UAPI's units, and what came of it. */
+struct render_command {
+	u64 stream_base;
+	u64 width;
+	u64 height;
+	u64 layers;
+	u64 samples;
+	u64 sample_size;
+	u64 utile_width;
+	u64 utile_height;
+	u64 flags;
+	u64 ppp_ctrl;
+	u64 multisamplectl;
+	u64 sampler_heap;
+	u64 sampler_count;
+	u64 scissor_base;
+	u64 dbias_base;
+	u64 oclqry_base;
+	u64 zls_ctrl;
+	u64 zls_pixels;
+	u64 merge_upper_x;
+	u64 merge_upper_y;
+	u64 clear_depth;
+	u64 clear_stencil;
+	struct render_zls depth;
+	struct render_zls stencil;
+	struct render_program bg;
+	struct render_program eot;
+	struct render_program partial_bg;
+	struct render_program partial_eot;
+	u64 vertices;
+	u64 partials;
+	u64 tvb_blocks;
+};
+
+/*
+ * Tiles are 32 by 32 pixels, and a frame is 4 by 4 macrotiles. The two word
+ * counts are those of one macrotile's tile map and tail pointers.
+ */
+struct render_geometry {
+	u64 tiles_x;
+	u64 tiles_y;
+	u64 macrotile_x;
+	u64 macrotile_y;
+	u64 region_words;
+	u64 tpc_words;
+	u64 tib_blocks;
+};
+
+/* The first two are sized by the frame. The others are one page each. */
+enum scratch_part {
+	SCRATCH_TILEMAP,
+	SCRATCH_TPC,
+	SCRATCH_METADATA,
+	SCRATCH_PREEMPT,
+	SCRATCH_VERTEX_STATUS,
+	SCRATCH_FRAGMENT_STATUS,
+	SCRATCH_AUX_FB,
+	SCRATCH_PARTS,
+};
+
+enum stage_phase {
+	PHASE_QUEUED,
+	PHASE_STARTED,
+	PHASE_TAKING_PAGES,
+	PHASE_RUNNING,
+	PHASE_DONE,
+};
+
+/**
+ * struct render_stage - one of a render's two works
+ * @work: the work, until it retires
+ * @microsequence: where its microsequence is
+ * @registers_gpu: the GPU's address of its register list
+ * @record: where the firmware leaves its record of the work
+ * @pool: its use of the pool
+ * @timestamps: its times
+ * @phase: how far it has got
+ * @suspensions: how many more times it will be suspended
+ * @resume: runs while it is suspended
+ * @x: the executor
+ */
+struct render_stage {
+	struct g16_work *work;
+	struct span microsequence;
+	u64 registers_gpu;
+	u64 record;
+	struct g16_pool *pool;
+	struct g16_timestamps timestamps;
+	enum stage_phase phase;
+	u64 suspensions;
+	struct timer resume;
+	struct g16_executor *x;
+};
+
+/**
+ * struct render - a render, from its fetch until both works have retired
+ * @x: the executor
+ * @stages: its works, indexed by engine
+ * @command: what they say of the command
+ * @geometry: what follows from that
+ * @usc_base: the shader base of its VM
+ * @counter: the fragment work's counter
+ * @encoder_id: the tag that both works carry
+ * @empty_buf: a device-wide buffer of unknown use
+ * @pool: the pool's descriptor
+ * @scratch: the parts of its scratch area
+ * @claim: their pages
+ * @mark: the byte that the tiler fills them with
+ * @tiled: the vertex work ran to its end
+ * @tvb: its use of the TVB
+ */
+struct render {
+	struct g16_executor *x;
+	struct render_stage stages[2];
+	struct render_command command;
+	struct render_geometry geometry;
+	u64 usc_base;
+	u64 counter;
+	u64 encoder_id;
+	u64 empty_buf;
+	u64 pool;
+	struct span scratch[SCRATCH_PARTS];
+	struct claim claim;
+	u8 mark;
+	bool tiled;
+	struct g16_tvb_use tvb;
+};
+
+/* The pool's descriptor, which must be known before the rest can be decoded. */
+u64 render_pool_address(const struct g16_work *vertex);
+
+/* Fills @r from its works. Returns false if they describe no frame that could be drawn. */
+bool render_decode(struct render *r);
+
+void render_check_layout(struct render *r);
+
+/* Each of the rest is the render half of the g16_exec_*() of that name. */
+struct g16_renders *g16_renders_create(struct g16_executor *x);
+void g16_render_fetch(struct g16_executor *x, struct g16_work *vertex, struct g16_work *fragment);
+void g16_render_start(struct render *r, struct g16_work *work);
+enum g16_step g16_render_step(struct render *r, struct g16_work *work);
+void g16_render_complete(struct render *r, struct g16_work *work);
+bool g16_render_is_tiling(const struct render *r);
+void g16_render_abort(struct render *r, bool flagged);
+void g16_render_release(struct render *r, struct g16_work *work);
+
+#endif /* MODEL_G16_RENDER_H */
