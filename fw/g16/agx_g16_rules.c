@@ -63,7 +63,7 @@ static const char *sampler_refusal(u64 heap, u32 count)
 	if (!IS_ALIGNED(heap, ARRAY_ALIGN))
 		return "sampler_heap is not a multiple of 8";
 	if (!heap != !count)
-		return "only one of sampler_heap and sampler_count is 0";
+		return "sampler_heap and sampler_count must both be 0, or neither";
 
 	return NULL;
 }
