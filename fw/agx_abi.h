@@ -10,7 +10,7 @@
  *
  *	struct example {
  *		__le32 type;
- *		AGX_PAD(0x04, 0x0c);
+ *		AGX_DECLARE_PAD(0x04, 0x0c);
  *		__le64 address;
  *	} __packed;
  *	AGX_ASSERT_SIZE(struct example, 0x14);
@@ -27,7 +27,7 @@
 #include <linux/types.h>
 
 /* The unnamed bytes of a structure from offset @start up to offset @end. */
-#define AGX_PAD(start, end) u8 pad_##start[(end) - (start)]
+#define AGX_DECLARE_PAD(start, end) u8 pad_##start[(end) - (start)]
 
 #define AGX_ASSERT_SIZE(type, size) static_assert(sizeof(type) == (size), "size of " #type)
 

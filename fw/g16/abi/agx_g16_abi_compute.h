@@ -17,31 +17,31 @@ struct agx_g16_compute_work {
 	__le64 counter;
 	__le32 context_slot;
 	__le64 notifier;
-	AGX_PAD(0x018, 0x020);
+	AGX_DECLARE_PAD(0x018, 0x020);
 	struct agx_g16_register_list registers;
-	AGX_PAD(0x72c, 0x760);
+	AGX_DECLARE_PAD(0x72c, 0x760);
 	__le64 microseq;
 	__le32 microseq_size;
 	struct {
-		AGX_PAD(0x76c, 0x798);
+		AGX_DECLARE_PAD(0x76c, 0x798);
 		__le64 preempt_gpu;
 		__le64 stream_last_gpu;	/* address of the stream's last word */
-		AGX_PAD(0x7a8, 0x7c8);
+		AGX_DECLARE_PAD(0x7a8, 0x7c8);
 		__le64 control;
-		AGX_PAD(0x7d0, 0x7d4);
+		AGX_DECLARE_PAD(0x7d0, 0x7d4);
 	} __packed engine;
-	AGX_PAD(0x7d4, 0x7dc);
+	AGX_DECLARE_PAD(0x7d4, 0x7dc);
 	struct agx_g16_work_params params;
-	AGX_PAD(0x7fc, 0x800);
+	AGX_DECLARE_PAD(0x7fc, 0x800);
 	struct agx_g16_work_stamps stamps;
 	__le32 ordinal;
 	struct agx_g16_work_times times;
-	AGX_PAD(0x854, 0x86a);
+	AGX_DECLARE_PAD(0x854, 0x86a);
 	__le64 pool;
 	u8 unk_872;
 	__le64 unk_873;
 	__le64 unk_87b;
-	AGX_PAD(0x883, 0x88b);
+	AGX_DECLARE_PAD(0x883, 0x88b);
 	u8 unk_88b;
 	u8 fw_88c[0x10];
 	u8 fw_timestamp_state[0x10];
@@ -62,24 +62,24 @@ AGX_ASSERT_OFFSETS(struct agx_g16_compute_work, fw_88c, 0x88c, fw_timestamp_stat
 struct agx_g16_compute_microseq {
 	struct {
 		__le32 opcode;
-		AGX_PAD(0x004, 0x014);
+		AGX_DECLARE_PAD(0x004, 0x014);
 		__le64 registers;
 		__le64 stats;
 		__le64 queue_info;
 		__le32 context_slot;
 		__le32 unk_030;
 		__le32 generation;
-		AGX_PAD(0x038, 0x044);
+		AGX_DECLARE_PAD(0x038, 0x044);
 		__le64 engine;
-		AGX_PAD(0x04c, 0x050);
+		AGX_DECLARE_PAD(0x04c, 0x050);
 		__le32 uuid;
-		AGX_PAD(0x054, 0x160);	/* has the attachments, which are left empty */
+		AGX_DECLARE_PAD(0x054, 0x160);	/* has the attachments, which are left empty */
 		struct agx_g16_op_pool pool;
-		AGX_PAD(0x180, 0x188);
+		AGX_DECLARE_PAD(0x180, 0x188);
 		__le64 context_store_gpu[4];
 		__le64 fw_flag;
 		__le32 counter;
-		AGX_PAD(0x1b4, 0x1b8);
+		AGX_DECLARE_PAD(0x1b4, 0x1b8);
 		__le32 event_slot;
 	} __packed start;
 	struct agx_g16_op_run run;
@@ -89,21 +89,21 @@ struct agx_g16_compute_microseq {
 		__le64 queue_info;
 		__le32 context_slot;
 		__le64 engine;
-		AGX_PAD(0x278, 0x27c);
+		AGX_DECLARE_PAD(0x278, 0x27c);
 		__le32 uuid;
-		AGX_PAD(0x280, 0x284);
+		AGX_DECLARE_PAD(0x280, 0x284);
 		__le64 fw_stamp;
 		__le32 stamp_value;
-		AGX_PAD(0x290, 0x2b4);
+		AGX_DECLARE_PAD(0x290, 0x2b4);
 		__le64 start_pool;
 		__le32 restart;		/* signed distance to the start operation */
 		u8 has_attachments;
 		__le64 fw_flag;
 		__le64 fw_88c;
-		AGX_PAD(0x2d1, 0x2d4);
+		AGX_DECLARE_PAD(0x2d1, 0x2d4);
 	} __packed finish;
 	__le32 end;
-	AGX_PAD(0x2d8, 0x300);
+	AGX_DECLARE_PAD(0x2d8, 0x300);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_compute_microseq, 0x300);
 AGX_ASSERT_OFFSETS(struct agx_g16_compute_microseq, start.registers, 0x014, start.stats, 0x01c,
@@ -138,25 +138,25 @@ AGX_ASSERT_SIZE(struct agx_g16_compute_entry, 0x0c);
 
 struct agx_g16_compute_slot {
 	struct agx_g16_compute_work work;
-	AGX_PAD(0x08c0, 0x1000);
+	AGX_DECLARE_PAD(0x08c0, 0x1000);
 	struct agx_g16_compute_microseq microseq;
-	AGX_PAD(0x1300, 0x1400);
+	AGX_DECLARE_PAD(0x1300, 0x1400);
 	struct agx_g16_notifier notifier;
-	AGX_PAD(0x1500, 0x1700);
+	AGX_DECLARE_PAD(0x1500, 0x1700);
 	__le64 start_time;	/* firmware, at 24 MHz; not reset on reuse */
 	__le64 end_time;
-	AGX_PAD(0x1710, 0x1800);
+	AGX_DECLARE_PAD(0x1710, 0x1800);
 	__le32 work_count;
-	AGX_PAD(0x1804, 0x1900);
+	AGX_DECLARE_PAD(0x1804, 0x1900);
 	struct agx_g16_barrier waits[AGX_G16_MAX_WAITS];
-	AGX_PAD(0x1980, 0x1a00);
+	AGX_DECLARE_PAD(0x1980, 0x1a00);
 	struct agx_g16_compute_entry entry;
-	AGX_PAD(0x1a0c, 0x4000);
+	AGX_DECLARE_PAD(0x1a0c, 0x4000);
 	__le32 driver_stamp;
-	AGX_PAD(0x4004, 0x4040);
+	AGX_DECLARE_PAD(0x4004, 0x4040);
 	/* Not in the descriptor, where the firmware reads it stale once the slot is reused. */
 	struct agx_g16_time_pair user_times;
-	AGX_PAD(0x4050, 0x8000);
+	AGX_DECLARE_PAD(0x4050, 0x8000);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_compute_slot, 0x8000);
 AGX_ASSERT_OFFSETS(struct agx_g16_compute_slot, microseq, 0x1000, notifier, 0x1400,
@@ -168,7 +168,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_compute_slot, waits, 0x1900, entry, 0x1a00,
 struct agx_g16_context_store {
 	u8 large[2][0xf400];
 	u8 small[2][0x800];
-	AGX_PAD(0x1f800, 0x20000);
+	AGX_DECLARE_PAD(0x1f800, 0x20000);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_context_store, 0x20000);
 AGX_ASSERT_OFFSETS(struct agx_g16_context_store, large[1], 0xf400, small[0], 0x1e800,
@@ -177,7 +177,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_context_store, large[1], 0xf400, small[0], 0x1
 struct agx_g16_compute_preempt {
 	u8 state[0x1480];
 	__le64 cells[4];
-	AGX_PAD(0x14a0, 0x4000);
+	AGX_DECLARE_PAD(0x14a0, 0x4000);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_compute_preempt, AGX_G16_PAGE_SIZE);
 AGX_ASSERT_OFFSETS(struct agx_g16_compute_preempt, cells, 0x1480);

@@ -49,7 +49,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_control_tvb_limit, engine, 0x04, queue_info, 0
 /* The four bytes are copied from the scheduler context. */
 struct agx_g16_control_destroy {
 	__le32 opcode;
-	AGX_PAD(0x04, 0x08);
+	AGX_DECLARE_PAD(0x04, 0x08);
 	u8 context_26;
 	u8 table_index[2];
 	u8 context_04;
@@ -64,11 +64,11 @@ struct agx_g16_control_pool_add {
 	__le32 opcode;
 	__le32 owner;
 	__le32 unk_08;
-	AGX_PAD(0x0c, 0x14);
+	AGX_DECLARE_PAD(0x0c, 0x14);
 	__le64 pool;
 	__le64 block_table[2];	/* the same GPU address twice */
 	__le32 table_words;
-	AGX_PAD(0x30, 0x34);
+	AGX_DECLARE_PAD(0x30, 0x34);
 	__le32 unk_34;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_control_pool_add, 0x38);

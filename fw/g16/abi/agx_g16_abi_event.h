@@ -24,9 +24,9 @@
 /* A ring is empty when its indices are equal. */
 struct agx_g16_ring_state {
 	__le32 read;		/* host */
-	AGX_PAD(0x04, 0x20);
+	AGX_DECLARE_PAD(0x04, 0x20);
 	__le32 write;		/* firmware */
-	AGX_PAD(0x24, 0x30);
+	AGX_DECLARE_PAD(0x24, 0x30);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_ring_state, 0x30);
 AGX_ASSERT_OFFSETS(struct agx_g16_ring_state, write, 0x20);

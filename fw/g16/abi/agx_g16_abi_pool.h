@@ -28,18 +28,18 @@
 struct agx_g16_pool_desc {
 	__le64 id;
 	__le32 slot;		/* pools that are in use together must have different ones */
-	AGX_PAD(0x0c, 0x14);
+	AGX_DECLARE_PAD(0x0c, 0x14);
 	__le64 directory_gpu;
 	__le32 capacity;
-	AGX_PAD(0x20, 0x24);
+	AGX_DECLARE_PAD(0x20, 0x24);
 	__le32 write_index;
 	__le32 empty;		/* a guess: set only in the pool of the start-up */
 	__le32 pages;
 	__le64 block_table_gpu;
-	AGX_PAD(0x38, 0x48);
+	AGX_DECLARE_PAD(0x38, 0x48);
 	__le32 table_words;	/* used length of the block table, in 64-bit words */
 	__le64 use_count;	/* address of the 32-bit total of works submitted */
-	AGX_PAD(0x54, 0x100);
+	AGX_DECLARE_PAD(0x54, 0x100);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_pool_desc, 0x100);
 AGX_ASSERT_OFFSETS(struct agx_g16_pool_desc, slot, 0x08, directory_gpu, 0x14, capacity, 0x1c,
@@ -52,7 +52,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_pool_desc, pages, 0x2c, block_table_gpu, 0x30,
 
 struct agx_g16_pool_block {
 	__le64 extent;		/* GPU address and AGX_G16_POOL_BLOCK_PAGE_COUNT */
-	AGX_PAD(0x08, 0x40);
+	AGX_DECLARE_PAD(0x08, 0x40);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_pool_block, 0x40);
 

@@ -35,13 +35,13 @@ struct agx_g16_controller {
 	__le32 target_delta;
 	__le32 target_f;
 	__le32 target;
-	AGX_PAD(0x50, 0x54);
+	AGX_DECLARE_PAD(0x50, 0x54);
 	__le32 dead_zone;
 	__le32 length_ms[2];
 	__le64 length_ticks[2];
-	AGX_PAD(0x70, 0x74);
+	AGX_DECLARE_PAD(0x70, 0x74);
 	__le32 unk_74_f;
-	AGX_PAD(0x78, 0x80);
+	AGX_DECLARE_PAD(0x78, 0x80);
 	__le32 output;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_controller, 0x84);
@@ -59,11 +59,11 @@ AGX_ASSERT_SIZE(struct agx_g16_state_prefix, 0x08);
 struct agx_g16_state_range {
 	__le32 actual;		/* a whole state, as is the next */
 	__le32 target;
-	AGX_PAD(0x08, 0x14);
+	AGX_DECLARE_PAD(0x08, 0x14);
 	__le32 base;
 	__le32 unk_18;
 	__le32 max;
-	AGX_PAD(0x20, 0x24);
+	AGX_DECLARE_PAD(0x20, 0x24);
 	__le32 min;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_state_range, 0x28);
@@ -75,12 +75,12 @@ struct agx_g16_controller_x {
 	__le32 output_min_f;
 	__le32 output_max_f;
 	__le32 top_mhz;
-	AGX_PAD(0x10, 0x20);
+	AGX_DECLARE_PAD(0x10, 0x20);
 	__le32 output_min;
-	AGX_PAD(0x24, 0x28);
+	AGX_DECLARE_PAD(0x24, 0x28);
 	__le32 unk_28_f;
 	__le32 output_max;
-	AGX_PAD(0x30, 0x34);
+	AGX_DECLARE_PAD(0x30, 0x34);
 	__le32 keep_f;
 	__le32 take_f;
 } __packed;
@@ -89,72 +89,72 @@ AGX_ASSERT_OFFSETS(struct agx_g16_controller_x, output_min, 0x20, unk_28_f, 0x28
 
 /* The offsets in this structure count from the start of the bundle, which contains it. */
 struct agx_g16_power {
-	AGX_PAD(0x5380, 0x5384);
+	AGX_DECLARE_PAD(0x5380, 0x5384);
 	__le32 period_ticks[2];
-	AGX_PAD(0x538c, 0x5390);
+	AGX_DECLARE_PAD(0x538c, 0x5390);
 	struct agx_g16_state_prefix prefix_a;
-	AGX_PAD(0x5398, 0x53ac);
+	AGX_DECLARE_PAD(0x5398, 0x53ac);
 	struct agx_g16_state_range range_a;
-	AGX_PAD(0x53d4, 0x53e0);
+	AGX_DECLARE_PAD(0x53d4, 0x53e0);
 	struct agx_g16_state_prefix prefix_b;
-	AGX_PAD(0x53e8, 0x53ec);
+	AGX_DECLARE_PAD(0x53e8, 0x53ec);
 	struct agx_g16_state_range range_b;
-	AGX_PAD(0x5414, 0x5440);
+	AGX_DECLARE_PAD(0x5414, 0x5440);
 	__le32 sram_factor_f[AGX_G16_MAX_STATES];
-	AGX_PAD(0x5480, 0x5d38);
+	AGX_DECLARE_PAD(0x5480, 0x5d38);
 
 	struct agx_g16_controller limiter;
-	AGX_PAD(0x5dbc, 0x5df0);
+	AGX_DECLARE_PAD(0x5dbc, 0x5df0);
 	struct agx_g16_controller peak;
-	AGX_PAD(0x5e74, 0x5ea8);
+	AGX_DECLARE_PAD(0x5e74, 0x5ea8);
 
 	__le32 perf_target;
-	AGX_PAD(0x5eac, 0x5eb0);
+	AGX_DECLARE_PAD(0x5eac, 0x5eb0);
 	__le32 perf_boost_threshold;
 	__le32 perf_boost_step;
 	__le32 perf_reset_iterations;
-	AGX_PAD(0x5ebc, 0x5ec0);
+	AGX_DECLARE_PAD(0x5ebc, 0x5ec0);
 	struct agx_g16_controller perf;
-	AGX_PAD(0x5f44, 0x6f6f);
+	AGX_DECLARE_PAD(0x5f44, 0x6f6f);
 
 	__le16 unk_6f6f[512];
-	AGX_PAD(0x736f, 0x7570);
+	AGX_DECLARE_PAD(0x736f, 0x7570);
 	struct agx_g16_controller_x x;
-	AGX_PAD(0x75ac, 0x75e8);
+	AGX_DECLARE_PAD(0x75ac, 0x75e8);
 
 	__le64 die_sensors;
 	__le32 die_release;
-	AGX_PAD(0x75f4, 0x75f8);
+	AGX_DECLARE_PAD(0x75f4, 0x75f8);
 	struct agx_g16_controller die;
-	AGX_PAD(0x767c, 0x7898);
+	AGX_DECLARE_PAD(0x767c, 0x7898);
 
 	u8 turbo_configured;
 	u8 turbo_input_is_1;
-	AGX_PAD(0x789a, 0x7a9e);
+	AGX_DECLARE_PAD(0x789a, 0x7a9e);
 	struct agx_g16_controller turbo;
-	AGX_PAD(0x7b22, 0x7b3a);
+	AGX_DECLARE_PAD(0x7b22, 0x7b3a);
 	__le32 turbo_length;
-	AGX_PAD(0x7b3e, 0x7b52);
+	AGX_DECLARE_PAD(0x7b3e, 0x7b52);
 	__le32 turbo_threshold;
 	__le32 unk_7b56_f;
 	__le32 unk_7b5a_f;
-	AGX_PAD(0x7b5e, 0x7bf0);
+	AGX_DECLARE_PAD(0x7b5e, 0x7bf0);
 	__le32 unk_7bf0;
-	AGX_PAD(0x7bf4, 0x7c48);
+	AGX_DECLARE_PAD(0x7bf4, 0x7c48);
 
 	__le32 average_targets[3];
-	AGX_PAD(0x7c54, 0x7c5c);
+	AGX_DECLARE_PAD(0x7c54, 0x7c5c);
 	__le32 average_target_keep_f;
 	__le32 average_target_take_f;
 	__le32 average_target_length_x4;
 	__le32 average_target_length_ms;
 	__le64 average_target_length_ticks;
-	AGX_PAD(0x7c74, 0x7d3c);
+	AGX_DECLARE_PAD(0x7c74, 0x7d3c);
 	struct agx_g16_controller average;
-	AGX_PAD(0x7dc0, 0x7ecc);
+	AGX_DECLARE_PAD(0x7dc0, 0x7ecc);
 
 	struct agx_g16_controller se;
-	AGX_PAD(0x7f50, 0x7f68);
+	AGX_DECLARE_PAD(0x7f50, 0x7f68);
 	__le32 se_period_us;
 	__le32 se_periods_in_33_ms;
 	__le32 se_inactive_threshold;
@@ -162,27 +162,27 @@ struct agx_g16_power {
 	__le32 se_engage_tolerance;
 	__le32 se_reset_tolerance;
 	__le32 se_reset_criterion;
-	AGX_PAD(0x7f84, 0x7f88);
+	AGX_DECLARE_PAD(0x7f84, 0x7f88);
 
 	struct agx_g16_controller y;	/* purpose unknown, like that of the next */
-	AGX_PAD(0x800c, 0x81ac);
+	AGX_DECLARE_PAD(0x800c, 0x81ac);
 	struct agx_g16_controller z;
-	AGX_PAD(0x8230, 0x8288);
+	AGX_DECLARE_PAD(0x8230, 0x8288);
 
 	__le64 overheat_sensors;
 	__le32 unk_8290;
 	__le32 unk_8294;
-	AGX_PAD(0x8298, 0x8ed0);
+	AGX_DECLARE_PAD(0x8298, 0x8ed0);
 	__le64 temperature_report;
 	__le64 sensor_mask;
-	AGX_PAD(0x8ee0, 0xb698);
+	AGX_DECLARE_PAD(0x8ee0, 0xb698);
 	__le64 auxiliary_table;
 	__le32 first_key;
-	AGX_PAD(0xb6a4, 0xb708);
+	AGX_DECLARE_PAD(0xb6a4, 0xb708);
 	__le32 keys[4];
-	AGX_PAD(0xb718, 0xb754);
+	AGX_DECLARE_PAD(0xb718, 0xb754);
 	__le32 random_seed;
-	AGX_PAD(0xb758, 0xb900);
+	AGX_DECLARE_PAD(0xb758, 0xb900);
 } __packed;
 
 #define AT(offset) ((offset) - 0x5380)
@@ -206,38 +206,38 @@ AGX_ASSERT_OFFSETS(struct agx_g16_power, auxiliary_table, AT(0xb698), keys, AT(0
 
 /* Repeats parts of the power block. The two must agree. */
 struct agx_g16_policy {
-	AGX_PAD(0x000, 0x010);
+	AGX_DECLARE_PAD(0x000, 0x010);
 	__le32 average_length;
 	__le32 average_ki_f;
 	__le32 average_kp_f;
 	__le32 average_output_min;
 	__le32 unk_020;
-	AGX_PAD(0x024, 0x0c8);
+	AGX_DECLARE_PAD(0x024, 0x0c8);
 	__le32 die_limit;
 	__le32 die_release;
-	AGX_PAD(0x0d0, 0x0d8);
+	AGX_DECLARE_PAD(0x0d0, 0x0d8);
 	__le32 die_kp_f;
 	__le32 die_ki_f;
-	AGX_PAD(0x0e0, 0x0f0);
+	AGX_DECLARE_PAD(0x0e0, 0x0f0);
 	__le32 turbo_target;
 	__le32 turbo_length;
-	AGX_PAD(0x0f8, 0x108);
+	AGX_DECLARE_PAD(0x0f8, 0x108);
 	__le32 turbo_kp_f;
 	__le32 turbo_ki_f;
 	__le32 unk_110;
-	AGX_PAD(0x114, 0x128);
+	AGX_DECLARE_PAD(0x114, 0x128);
 	__le32 peak_enabled;
 	__le32 peak_target;
 	__le32 peak_kp_f;
 	__le32 unk_134_f;
-	AGX_PAD(0x138, 0x604);
+	AGX_DECLARE_PAD(0x138, 0x604);
 	__le32 z_kp_f;
 	__le32 z_ki_f;
 	__le32 z_length;
 	__le32 z_output_max;
-	AGX_PAD(0x614, 0x620);
+	AGX_DECLARE_PAD(0x614, 0x620);
 	__le32 z_output_min;
-	AGX_PAD(0x624, 0x680);
+	AGX_DECLARE_PAD(0x624, 0x680);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_policy, 0x680);
 AGX_ASSERT_OFFSETS(struct agx_g16_policy, average_length, 0x010, die_limit, 0x0c8,

@@ -70,7 +70,7 @@ struct agx_g16_queue_profile {
 	__le32 priority;
 	__le64 unk_08;
 	__le32 unk_10;
-	AGX_PAD(0x14, 0x18);
+	AGX_DECLARE_PAD(0x14, 0x18);
 	__le32 unk_18;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_queue_profile, 0x1c);
@@ -88,11 +88,11 @@ struct agx_g16_queue_info {
 	struct agx_g16_queue_profile profile;
 	__le32 unk_4c;
 	__le32 uuid;
-	AGX_PAD(0x54, 0x9c);
+	AGX_DECLARE_PAD(0x54, 0x9c);
 	__le32 run_time;	/* the firmware's sum of GPU time, at 24 MHz */
-	AGX_PAD(0xa0, 0xa4);
+	AGX_DECLARE_PAD(0xa0, 0xa4);
 	__le64 context;
-	AGX_PAD(0xac, 0xb0);
+	AGX_DECLARE_PAD(0xac, 0xb0);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_queue_info, 0xb0);
 AGX_ASSERT_OFFSETS(struct agx_g16_queue_info, ring, 0x08, job_list, 0x10, scheduler_area, 0x18,
@@ -103,13 +103,13 @@ AGX_ASSERT_OFFSETS(struct agx_g16_queue_info, profile, 0x30, unk_4c, 0x4c, uuid,
 /* Indices into a lane's ring, from 0 to capacity - 1. */
 struct agx_g16_queue_pointers {
 	__le32 done;		/* firmware: after the last finished work */
-	AGX_PAD(0x04, 0x30);
+	AGX_DECLARE_PAD(0x04, 0x30);
 	__le32 read;		/* firmware: after the last item consumed */
-	AGX_PAD(0x34, 0x40);
+	AGX_DECLARE_PAD(0x34, 0x40);
 	__le32 write;		/* host: the next free entry */
-	AGX_PAD(0x44, 0x50);
+	AGX_DECLARE_PAD(0x44, 0x50);
 	__le32 capacity;
-	AGX_PAD(0x54, 0x60);
+	AGX_DECLARE_PAD(0x54, 0x60);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_queue_pointers, 0x60);
 AGX_ASSERT_OFFSETS(struct agx_g16_queue_pointers, read, 0x30, write, 0x40, capacity, 0x50);
@@ -118,7 +118,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_queue_pointers, read, 0x30, write, 0x40, capac
 struct agx_g16_job_list {
 	__le64 first;
 	__le64 last_link;
-	AGX_PAD(0x10, 0x18);
+	AGX_DECLARE_PAD(0x10, 0x18);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_job_list, 0x18);
 AGX_ASSERT_OFFSETS(struct agx_g16_job_list, last_link, 0x08);
@@ -126,14 +126,14 @@ AGX_ASSERT_OFFSETS(struct agx_g16_job_list, last_link, 0x08);
 /* The firmware's scheduling state for a queue; unrelated to the MMU's context slots. */
 struct agx_g16_sched_context {
 	u8 table_index[2];	/* assigned by the firmware on first use */
-	AGX_PAD(0x02, 0x04);
+	AGX_DECLARE_PAD(0x02, 0x04);
 	u8 unk_04;
 	u8 unk_05;
-	AGX_PAD(0x06, 0x26);
+	AGX_DECLARE_PAD(0x06, 0x26);
 	u8 unk_26;
-	AGX_PAD(0x27, 0x33);
+	AGX_DECLARE_PAD(0x27, 0x33);
 	u8 unk_33;
-	AGX_PAD(0x34, 0x40);
+	AGX_DECLARE_PAD(0x34, 0x40);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_sched_context, 0x40);
 AGX_ASSERT_OFFSETS(struct agx_g16_sched_context, unk_04, 0x04, unk_05, 0x05, unk_26, 0x26,
@@ -145,11 +145,11 @@ struct agx_g16_notifier {
 	__le32 generation;
 	__le32 completed;
 	__le32 unk_10;
-	AGX_PAD(0x14, 0x24);
+	AGX_DECLARE_PAD(0x14, 0x24);
 	__le32 context_slot;
-	AGX_PAD(0x28, 0x94);
+	AGX_DECLARE_PAD(0x28, 0x94);
 	__le32 linked;		/* firmware: not zero while on the job list */
-	AGX_PAD(0x98, 0x100);
+	AGX_DECLARE_PAD(0x98, 0x100);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_notifier, 0x100);
 AGX_ASSERT_OFFSETS(struct agx_g16_notifier, generation, 0x08, completed, 0x0c, unk_10, 0x10,
@@ -160,13 +160,13 @@ struct agx_g16_barrier {
 	__le32 type;
 	__le64 wait_stamp[2];	/* the same address twice */
 	__le32 wait_value;
-	AGX_PAD(0x18, 0x20);
+	AGX_DECLARE_PAD(0x18, 0x20);
 	__le32 wait_event_slot;
 	__le32 own_value;	/* of the work that follows, as is the uuid */
 	__le32 uuid;
-	AGX_PAD(0x2c, 0x30);
+	AGX_DECLARE_PAD(0x2c, 0x30);
 	__le32 kind;
-	AGX_PAD(0x34, 0x40);
+	AGX_DECLARE_PAD(0x34, 0x40);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_barrier, 0x40);
 AGX_ASSERT_OFFSETS(struct agx_g16_barrier, wait_stamp, 0x04, wait_value, 0x14,
@@ -179,19 +179,19 @@ AGX_ASSERT_OFFSETS(struct agx_g16_barrier, own_value, 0x24, uuid, 0x28, kind, 0x
 struct agx_g16_lane_memory {
 	struct agx_g16_queue_info info;
 	u8 scheduler_area[0x2410];
-	AGX_PAD(0x24c0, 0x4000);
+	AGX_DECLARE_PAD(0x24c0, 0x4000);
 	struct agx_g16_queue_pointers pointers;
-	AGX_PAD(0x4060, 0x4100);
+	AGX_DECLARE_PAD(0x4060, 0x4100);
 	struct agx_g16_job_list job_list;	/* the vertex lane's serves the whole queue */
-	AGX_PAD(0x4118, 0x4140);
+	AGX_DECLARE_PAD(0x4118, 0x4140);
 	struct agx_g16_sched_context context;	/* likewise */
-	AGX_PAD(0x4180, 0x5040);
+	AGX_DECLARE_PAD(0x4180, 0x5040);
 	__le32 stamp;				/* the firmware stamp, which barriers watch */
-	AGX_PAD(0x5044, 0x6080);
+	AGX_DECLARE_PAD(0x5044, 0x6080);
 	__le64 end_time;			/* fragment lane: of the last render, at 24 MHz */
-	AGX_PAD(0x6088, 0x8000);
+	AGX_DECLARE_PAD(0x6088, 0x8000);
 	__le64 ring[AGX_G16_LANE_ENTRIES];
-	AGX_PAD(0xa800, 0xc000);
+	AGX_DECLARE_PAD(0xa800, 0xc000);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_lane_memory, 0xc000);
 AGX_ASSERT_OFFSETS(struct agx_g16_lane_memory, scheduler_area, 0xb0,

@@ -23,11 +23,11 @@ struct agx_g16_render_tail {
 	__le64 last_layer;
 	u8 fw_start[0x18];
 	struct agx_g16_work_times times;
-	AGX_PAD(0x70, 0x86);
+	AGX_DECLARE_PAD(0x70, 0x86);
 	__le64 pool;
 	u8 unk_8e;
 	__le32 unk_8f;		/* perhaps how much of the pool to set aside */
-	AGX_PAD(0x93, 0x97);
+	AGX_DECLARE_PAD(0x93, 0x97);
 	__le64 record;
 	u8 unk_9f;
 	u8 fw_finish[0x10];
@@ -45,13 +45,13 @@ struct agx_g16_vertex_work {
 	__le32 context_slot;
 	__le64 notifier;
 	__le32 tvb_slot;
-	AGX_PAD(0x01c, 0x020);
+	AGX_DECLARE_PAD(0x01c, 0x020);
 	__le64 tvb_manager;
 	__le64 scene;
 	__le64 empty_buffer;
-	AGX_PAD(0x038, 0x040);
+	AGX_DECLARE_PAD(0x038, 0x040);
 	struct agx_g16_register_list registers;
-	AGX_PAD(0x74c, 0x760);
+	AGX_DECLARE_PAD(0x74c, 0x760);
 	__le64 tail_pointers_gpu;
 	__le64 tail_pointers_size;
 	__le64 microseq;
@@ -59,16 +59,16 @@ struct agx_g16_vertex_work {
 	__le32 fragment_event_slot;	/* how a partial render finds the fragment work */
 	__le32 fragment_stamp_value;
 	struct {
-		AGX_PAD(0x784, 0x7a8);
+		AGX_DECLARE_PAD(0x784, 0x7a8);
 		__le64 preempt_offset;	/* in the render window */
-		AGX_PAD(0x7b0, 0x83c);
+		AGX_DECLARE_PAD(0x7b0, 0x83c);
 	} __packed engine;
 	struct agx_g16_work_params params;
 	u8 fw_85c[8];
 	u8 sync_grow;			/* ask the host before rendering partially */
-	AGX_PAD(0x865, 0x878);
+	AGX_DECLARE_PAD(0x865, 0x878);
 	struct agx_g16_render_tail tail;
-	AGX_PAD(0x93c, 0x940);
+	AGX_DECLARE_PAD(0x93c, 0x940);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_vertex_work, 0x940);
 AGX_ASSERT_OFFSETS(struct agx_g16_vertex_work, counter, 0x004, context_slot, 0x00c,
@@ -83,7 +83,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_vertex_work, engine.preempt_offset, 0x7a8, par
 struct agx_g16_vertex_microseq {
 	struct {
 		__le32 opcode;
-		AGX_PAD(0x004, 0x014);
+		AGX_DECLARE_PAD(0x004, 0x014);
 		__le64 registers;
 		__le64 tvb_manager;
 		__le64 scene;
@@ -92,19 +92,19 @@ struct agx_g16_vertex_microseq {
 		__le64 fw_85c;
 		__le32 context_slot;
 		__le32 vertex_counter;
-		AGX_PAD(0x04c, 0x050);
+		AGX_DECLARE_PAD(0x04c, 0x050);
 		__le32 tvb_slot;
-		AGX_PAD(0x054, 0x064);
+		AGX_DECLARE_PAD(0x054, 0x064);
 		__le64 engine;
 		__le64 fw_start;
-		AGX_PAD(0x074, 0x07c);
+		AGX_DECLARE_PAD(0x074, 0x07c);
 		__le32 uuid;
-		AGX_PAD(0x080, 0x190);	/* has the attachments, which are left empty */
+		AGX_DECLARE_PAD(0x080, 0x190);	/* has the attachments, which are left empty */
 		struct agx_g16_op_pool pool;
-		AGX_PAD(0x1b0, 0x1b8);
+		AGX_DECLARE_PAD(0x1b0, 0x1b8);
 		__le64 unk_1b8;
 		__le32 event_slot;
-		AGX_PAD(0x1c4, 0x1cc);
+		AGX_DECLARE_PAD(0x1c4, 0x1cc);
 	} __packed start;
 	struct agx_g16_op_run run;
 	struct {
@@ -115,20 +115,20 @@ struct agx_g16_vertex_microseq {
 		__le64 queue_info;
 		__le64 fw_85c;
 		__le32 context_slot;
-		AGX_PAD(0x298, 0x29c);
+		AGX_DECLARE_PAD(0x298, 0x29c);
 		__le64 engine;
-		AGX_PAD(0x2a4, 0x2a8);
+		AGX_DECLARE_PAD(0x2a4, 0x2a8);
 		__le32 uuid;
-		AGX_PAD(0x2ac, 0x2b0);
+		AGX_DECLARE_PAD(0x2ac, 0x2b0);
 		__le64 fw_stamp;
 		__le32 stamp_value;
-		AGX_PAD(0x2bc, 0x2e0);
+		AGX_DECLARE_PAD(0x2bc, 0x2e0);
 		__le64 start_pool;
 		__le32 restart;		/* signed distance to the start operation */
 		u8 has_attachments;
 		__le64 fw_finish;
 		u8 unk_2f5;
-		AGX_PAD(0x2f6, 0x2fc);
+		AGX_DECLARE_PAD(0x2f6, 0x2fc);
 	} __packed finish;
 	__le32 end;
 } __packed;
@@ -156,7 +156,7 @@ AGX_ASSERT_SIZE(struct agx_g16_background_program, 0x10);
 
 struct agx_g16_end_of_tile_program {
 	__le32 resources;
-	AGX_PAD(0x04, 0x08);
+	AGX_DECLARE_PAD(0x04, 0x08);
 	__le64 address;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_end_of_tile_program, 0x10);
@@ -179,7 +179,7 @@ struct agx_g16_fragment_work {
 	__le32 type;
 	__le64 counter;
 	__le32 context_slot;
-	AGX_PAD(0x010, 0x014);
+	AGX_DECLARE_PAD(0x010, 0x014);
 	__le64 microseq;
 	__le32 microseq_size;
 	__le64 notifier;
@@ -190,61 +190,61 @@ struct agx_g16_fragment_work {
 	__le64 multisample_control;
 	__le32 samples;
 	__le32 macrotile_size;
-	AGX_PAD(0x058, 0x068);
+	AGX_DECLARE_PAD(0x058, 0x068);
 	__le32 merge_upper_x;
 	__le32 merge_upper_y;
-	AGX_PAD(0x070, 0x078);
+	AGX_DECLARE_PAD(0x070, 0x078);
 	__le64 tile_count;
 	struct agx_g16_register_list registers;
-	AGX_PAD(0x78c, 0x7a0);
+	AGX_DECLARE_PAD(0x78c, 0x7a0);
 	/* What the firmware builds the passes of a partial render from. All GPU addresses. */
 	struct agx_g16_partial_state {
 		__le64 depth_bias;
-		AGX_PAD(0x7a8, 0x7b0);
+		AGX_DECLARE_PAD(0x7a8, 0x7b0);
 		__le64 scissor;
-		AGX_PAD(0x7b8, 0x7c0);
+		AGX_DECLARE_PAD(0x7b8, 0x7c0);
 		__le64 occlusion;
-		AGX_PAD(0x7c8, 0x8f8);
+		AGX_DECLARE_PAD(0x7c8, 0x8f8);
 		struct agx_g16_background_program bg;
-		AGX_PAD(0x908, 0x928);
+		AGX_DECLARE_PAD(0x908, 0x928);
 		struct agx_g16_background_program partial_bg;
 		__le64 zls_control;
 		__le32 unk_940;
-		AGX_PAD(0x944, 0x948);
+		AGX_DECLARE_PAD(0x944, 0x948);
 		struct agx_g16_zls_buffer depth;
 		struct agx_g16_zls_buffer stencil;
-		AGX_PAD(0x9a8, 0x9b8);
+		AGX_DECLARE_PAD(0x9a8, 0x9b8);
 		__le32 tile_buffer_config;
-		AGX_PAD(0x9bc, 0x9c0);
+		AGX_DECLARE_PAD(0x9bc, 0x9c0);
 		__le64 isp_control;
 		__le32 width;
 		__le32 height;
 		__le64 unk_9d0;
 		__le64 tile_config;
-		AGX_PAD(0x9e0, 0x9f4);
+		AGX_DECLARE_PAD(0x9e0, 0x9f4);
 		struct agx_g16_end_of_tile_program eot;
-		AGX_PAD(0xa04, 0xa14);
+		AGX_DECLARE_PAD(0xa04, 0xa14);
 		struct agx_g16_end_of_tile_program partial_eot;
-		AGX_PAD(0xa24, 0xa28);
+		AGX_DECLARE_PAD(0xa24, 0xa28);
 		__le32 clear_depth;
 		__le32 clear_stencil;
 		__le64 sample_size;
-		AGX_PAD(0xa38, 0xa50);
+		AGX_DECLARE_PAD(0xa38, 0xa50);
 		__le64 zls_pixels;
 	} __packed partial;
 	u8 fw_a58[0x118];
 	u8 fw_busy[0x0c];
-	AGX_PAD(0xb7c, 0xb84);
+	AGX_DECLARE_PAD(0xb7c, 0xb84);
 	struct agx_g16_work_params params;
 	__le32 process_empty_tiles;
 	__le32 unk_ba8;
 	__le32 multisampled;
 	__le32 fw_bb0;
 	__le32 fw_bb4;
-	AGX_PAD(0xbb8, 0xbc0);
+	AGX_DECLARE_PAD(0xbb8, 0xbc0);
 	struct agx_g16_render_tail tail;
 	__le32 unk_c84;
-	AGX_PAD(0xc88, 0xcc0);
+	AGX_DECLARE_PAD(0xc88, 0xcc0);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_fragment_work, 0xcc0);
 AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, counter, 0x004, context_slot, 0x00c,
@@ -272,7 +272,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, tail, 0xbc0, unk_c84, 0xc84);
 struct agx_g16_fragment_microseq {
 	struct {
 		__le32 opcode;
-		AGX_PAD(0x004, 0x014);
+		AGX_DECLARE_PAD(0x004, 0x014);
 		__le64 registers;
 		__le64 scene;
 		__le64 stats;
@@ -284,28 +284,28 @@ struct agx_g16_fragment_microseq {
 		__le64 work;
 		__le32 context_slot;
 		__le32 vertex_counter;
-		AGX_PAD(0x064, 0x068);
+		AGX_DECLARE_PAD(0x064, 0x068);
 		__le32 tvb_slot;
-		AGX_PAD(0x06c, 0x07c);
+		AGX_DECLARE_PAD(0x06c, 0x07c);
 		__le64 fw_a58;
 		__le64 fw_start;
-		AGX_PAD(0x08c, 0x0a0);
+		AGX_DECLARE_PAD(0x08c, 0x0a0);
 		__le32 uuid;
-		AGX_PAD(0x0a4, 0x1b0);	/* has the attachments, which are left empty */
+		AGX_DECLARE_PAD(0x0a4, 0x1b0);	/* has the attachments, which are left empty */
 		struct agx_g16_op_pool pool;
-		AGX_PAD(0x1d0, 0x1e0);
+		AGX_DECLARE_PAD(0x1d0, 0x1e0);
 		__le32 event_slot;
 		__le32 unk_1e4;
-		AGX_PAD(0x1e8, 0x1ec);
+		AGX_DECLARE_PAD(0x1e8, 0x1ec);
 	} __packed start;
 	struct agx_g16_op_run run;
 	struct {
 		__le32 opcode;
 		__le32 uuid;
-		AGX_PAD(0x290, 0x294);
+		AGX_DECLARE_PAD(0x290, 0x294);
 		__le64 fw_stamp;
 		__le32 stamp_value;
-		AGX_PAD(0x2a0, 0x2a4);
+		AGX_DECLARE_PAD(0x2a0, 0x2a4);
 		__le64 scene;
 		__le64 tvb_manager;
 		__le32 unk_2b4;
@@ -317,19 +317,19 @@ struct agx_g16_fragment_microseq {
 		__le64 work;
 		__le32 context_slot;
 		__le64 fw_a58;
-		AGX_PAD(0x2f4, 0x320);
+		AGX_DECLARE_PAD(0x2f4, 0x320);
 		__le64 start_pool;
 		__le32 restart;		/* signed distance to the start operation */
 		u8 has_attachments;
 		__le64 fw_finish;
 		u8 unk_335;
-		AGX_PAD(0x336, 0x339);
+		AGX_DECLARE_PAD(0x336, 0x339);
 		u8 unk_339;
 		u8 unk_33a;
-		AGX_PAD(0x33b, 0x344);
+		AGX_DECLARE_PAD(0x33b, 0x344);
 	} __packed finish;
 	__le32 end;
-	AGX_PAD(0x348, 0x380);
+	AGX_DECLARE_PAD(0x348, 0x380);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_fragment_microseq, 0x380);
 AGX_ASSERT_OFFSETS(struct agx_g16_fragment_microseq, start.registers, 0x014, start.scene, 0x01c,
@@ -365,30 +365,30 @@ AGX_ASSERT_OFFSETS(struct agx_g16_fragment_microseq, finish.unk_335, 0x335, fini
 #define AGX_G16_RENDER_RECORD_SIZE	0x40
 
 struct agx_g16_render_slot {
-	AGX_PAD(0x00000, 0x00200);
+	AGX_DECLARE_PAD(0x00000, 0x00200);
 	struct agx_g16_notifier notifier;
-	AGX_PAD(0x00300, 0x02940);
+	AGX_DECLARE_PAD(0x00300, 0x02940);
 	struct agx_g16_vertex_work vertex;
-	AGX_PAD(0x03280, 0x04000);
+	AGX_DECLARE_PAD(0x03280, 0x04000);
 	struct agx_g16_tvb_init_item tvb_init;
 	struct agx_g16_barrier waits[AGX_G16_MAX_WAITS];
-	AGX_PAD(0x040c0, 0x06340);
+	AGX_DECLARE_PAD(0x040c0, 0x06340);
 	struct agx_g16_vertex_microseq vertex_microseq;
-	AGX_PAD(0x06640, 0x09b40);
+	AGX_DECLARE_PAD(0x06640, 0x09b40);
 	struct agx_g16_fragment_work fragment;
-	AGX_PAD(0x0a800, 0x0c000);
+	AGX_DECLARE_PAD(0x0a800, 0x0c000);
 	struct agx_g16_barrier fragment_wait;
-	AGX_PAD(0x0c040, 0x0d680);
+	AGX_DECLARE_PAD(0x0c040, 0x0d680);
 	struct agx_g16_fragment_microseq fragment_microseq;
-	AGX_PAD(0x0da00, 0x10000);
+	AGX_DECLARE_PAD(0x0da00, 0x10000);
 	u8 vertex_records[AGX_G16_PAGE_SIZE];	/* the firmware's; not cleared on reuse */
 	u8 fragment_records[AGX_G16_PAGE_SIZE];
 	__le32 vertex_driver_stamp;
-	AGX_PAD(0x18004, 0x18040);
+	AGX_DECLARE_PAD(0x18004, 0x18040);
 	__le32 fragment_driver_stamp;
-	AGX_PAD(0x18044, 0x18080);
+	AGX_DECLARE_PAD(0x18044, 0x18080);
 	__le32 work_count;
-	AGX_PAD(0x18084, 0x1c000);
+	AGX_DECLARE_PAD(0x18084, 0x1c000);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_render_slot, 0x1c000);
 AGX_ASSERT_OFFSETS(struct agx_g16_render_slot, notifier, 0x00200, tvb_init, 0x04000,
@@ -414,18 +414,18 @@ struct agx_g16_render_scratch {
 	u8 preempt2[0x280];
 	u8 preempt1[0x3d60];
 	struct {
-		AGX_PAD(0x0000, 0x0240);
+		AGX_DECLARE_PAD(0x0000, 0x0240);
 		u8 status[0x3dc0];
 	} __packed vertex_page;
 	struct {
-		AGX_PAD(0x0000, 0x02c0);
+		AGX_DECLARE_PAD(0x0000, 0x02c0);
 		u8 status[0x3d40];
 	} __packed fragment_page;
 	struct {
-		AGX_PAD(0x0000, 0x0600);
+		AGX_DECLARE_PAD(0x0000, 0x0600);
 		__le32 unk_600;
 		__le32 unk_604;
-		AGX_PAD(0x0608, 0x4000);
+		AGX_DECLARE_PAD(0x0608, 0x4000);
 	} __packed aux_framebuffer;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_render_scratch, 0x14000);

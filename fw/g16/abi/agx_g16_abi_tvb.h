@@ -33,27 +33,27 @@
 
 /* The firmware updates the counts when the TVB grows. */
 struct agx_g16_tvb_manager {
-	AGX_PAD(0x00, 0x0c);
+	AGX_DECLARE_PAD(0x00, 0x0c);
 	__le32 slot;
-	AGX_PAD(0x10, 0x20);
+	AGX_DECLARE_PAD(0x10, 0x20);
 	__le64 page_list;
 	__le64 page_list_gpu;
 	__le32 page_list_size;
 	__le32 page_count;
 	__le32 max_blocks;
 	__le32 block_count;
-	AGX_PAD(0x40, 0x44);
+	AGX_DECLARE_PAD(0x40, 0x44);
 	__le64 block_list;
 	__le64 control;
 	__le32 last_page;
 	__le32 block_size;
-	AGX_PAD(0x5c, 0x64);
+	AGX_DECLARE_PAD(0x5c, 0x64);
 	__le64 counter;
-	AGX_PAD(0x6c, 0x7c);
+	AGX_DECLARE_PAD(0x6c, 0x7c);
 	__le32 max_pages;
 	__le32 max_ordinary_pages;
 	__le32 unk_84;
-	AGX_PAD(0x88, 0x100);
+	AGX_DECLARE_PAD(0x88, 0x100);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_tvb_manager, 0x100);
 AGX_ASSERT_OFFSETS(struct agx_g16_tvb_manager, slot, 0x0c, page_list, 0x20, page_list_gpu, 0x28,
@@ -67,14 +67,14 @@ AGX_ASSERT_OFFSETS(struct agx_g16_tvb_manager, block_size, 0x58, counter, 0x64, 
 struct agx_g16_tvb_control {
 	__le32 total;		/* blocks that the host has supplied */
 	__le32 write_index;	/* always the same */
-	AGX_PAD(0x08, 0x40);
+	AGX_DECLARE_PAD(0x08, 0x40);
 	struct {
 		__le32 peak_pages;
-		AGX_PAD(0x44, 0x48);
+		AGX_DECLARE_PAD(0x44, 0x48);
 		__le32 overflows;
-		AGX_PAD(0x4c, 0x60);
+		AGX_DECLARE_PAD(0x4c, 0x60);
 		__le32 reset;
-		AGX_PAD(0x64, 0x80);
+		AGX_DECLARE_PAD(0x64, 0x80);
 	} __packed stats;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_tvb_control, 0x80);
@@ -85,15 +85,15 @@ AGX_ASSERT_OFFSETS(struct agx_g16_tvb_control, write_index, 0x04, stats, 0x40,
 struct agx_g16_tvb_scene {
 	__le64 word_gpu;
 	__le64 word;
-	AGX_PAD(0x10, 0x28);
+	AGX_DECLARE_PAD(0x10, 0x28);
 	__le64 data_offset;	/* in the render window */
-	AGX_PAD(0x30, 0x40);
+	AGX_DECLARE_PAD(0x30, 0x40);
 	__le64 stats;
-	AGX_PAD(0x48, 0x4c);
+	AGX_DECLARE_PAD(0x48, 0x4c);
 	__le32 unk_4c;
-	AGX_PAD(0x50, 0x54);
+	AGX_DECLARE_PAD(0x50, 0x54);
 	__le32 partial_renders;	/* a guess, from the M1 */
-	AGX_PAD(0x58, 0x80);
+	AGX_DECLARE_PAD(0x58, 0x80);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_tvb_scene, 0x80);
 AGX_ASSERT_OFFSETS(struct agx_g16_tvb_scene, word, 0x08, data_offset, 0x28, stats, 0x40,
@@ -105,15 +105,15 @@ AGX_ASSERT_OFFSETS(struct agx_g16_tvb_scene, word, 0x08, data_offset, 0x28, stat
  */
 struct agx_g16_tvb_memory {
 	struct agx_g16_tvb_manager manager;
-	AGX_PAD(0x00100, 0x04000);
+	AGX_DECLARE_PAD(0x00100, 0x04000);
 	struct agx_g16_tvb_scene scenes[AGX_G16_TVB_SCENES];
-	AGX_PAD(0x06800, 0x08000);
+	AGX_DECLARE_PAD(0x06800, 0x08000);
 	struct agx_g16_tvb_control control;
-	AGX_PAD(0x08080, 0x0c000);
+	AGX_DECLARE_PAD(0x08080, 0x0c000);
 	__le32 scene_words[AGX_G16_TVB_SCENES];
-	AGX_PAD(0x0c140, 0x10000);
+	AGX_DECLARE_PAD(0x0c140, 0x10000);
 	__le32 counter;			/* renders submitted; the host adds 1 before each */
-	AGX_PAD(0x10004, 0x14000);
+	AGX_DECLARE_PAD(0x10004, 0x14000);
 	__le64 block_list[0x2000];	/* each block's first page */
 	__le32 page_list[0x7000];	/* the hardware's free list; the firmware extends it */
 } __packed;
@@ -139,11 +139,11 @@ struct agx_g16_tvb_init_item {
 	__le32 type;
 	__le32 context_slot;
 	__le32 tvb_slot;
-	AGX_PAD(0x0c, 0x10);
+	AGX_DECLARE_PAD(0x0c, 0x10);
 	__le32 block_count;
 	__le64 manager;
 	__le32 stamp_value;	/* of the work that follows */
-	AGX_PAD(0x20, 0x40);
+	AGX_DECLARE_PAD(0x20, 0x40);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_tvb_init_item, 0x40);
 AGX_ASSERT_OFFSETS(struct agx_g16_tvb_init_item, context_slot, 0x04, tvb_slot, 0x08,

@@ -38,7 +38,7 @@ AGX_ASSERT_SIZE(struct agx_g16_register, 0x0c);
 struct agx_g16_register_list {
 	struct agx_g16_register entries[128];
 	__le64 unk_600[4];
-	AGX_PAD(0x620, 0x700);
+	AGX_DECLARE_PAD(0x620, 0x700);
 	__le64 entries_gpu;	/* the GPU fetches the list itself, through an alias */
 	__le16 count;
 	__le16 bytes;
@@ -58,7 +58,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_samplers, count, 0x08, limit, 0x0c);
 struct agx_g16_work_params {
 	__le32 fw_timestamp;
 	__le32 encoder_id;
-	AGX_PAD(0x08, 0x0c);
+	AGX_DECLARE_PAD(0x08, 0x0c);
 	union {
 		struct {
 			__le32 mask;
@@ -76,10 +76,10 @@ struct agx_g16_work_stamps {
 	__le64 fw_stamp;	/* written when the engine has finished */
 	__le32 value;
 	__le32 event_slot;
-	AGX_PAD(0x18, 0x1c);
+	AGX_DECLARE_PAD(0x18, 0x1c);
 	__le32 flush;		/* let go of the work afterwards, so that its memory can be reused */
 	__le32 uuid;
-	AGX_PAD(0x24, 0x28);
+	AGX_DECLARE_PAD(0x24, 0x28);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_work_stamps, 0x28);
 AGX_ASSERT_OFFSETS(struct agx_g16_work_stamps, fw_stamp, 0x08, value, 0x10, event_slot, 0x14,
@@ -103,7 +103,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_work_times, internal, 0x08, user, 0x18);
 /* Part of every start operation. The finish operation points back to it. */
 struct agx_g16_op_pool {
 	__le64 pool;
-	AGX_PAD(0x08, 0x18);
+	AGX_DECLARE_PAD(0x08, 0x18);
 	__le64 status_page_gpu;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_op_pool, 0x20);
@@ -118,9 +118,9 @@ struct agx_g16_op_timestamp {
 	__le64 user_pair;
 	__le64 fw_state;
 	__le64 params;
-	AGX_PAD(0x3c, 0x44);
+	AGX_DECLARE_PAD(0x3c, 0x44);
 	__le32 uuid;
-	AGX_PAD(0x48, 0x4c);
+	AGX_DECLARE_PAD(0x48, 0x4c);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_op_timestamp, 0x4c);
 AGX_ASSERT_OFFSETS(struct agx_g16_op_timestamp, fw_time, 0x04, internal_pair, 0x0c,
