@@ -109,8 +109,8 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 #define AGX_G16_VA_FWCTL_STATE		0xfffffc2181000000ULL
 #define AGX_G16_VA_FWCTL_RING		0xfffffc2181008000ULL
 
+/* The first of the register windows. */
 #define AGX_G16_VA_WINDOWS		0xfffffc2180200000ULL
-#define AGX_G16_WINDOWS_SIZE		(AGX_G16_VA_FWCTL_STATE - AGX_G16_VA_WINDOWS)
 
 /* Ranges that are mapped on demand. The firmware accepts user timestamps only in the first. */
 #define AGX_G16_VA_TIMESTAMPS		0xfffffc2181400000ULL

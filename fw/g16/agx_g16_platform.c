@@ -63,7 +63,7 @@ static void check_build(struct agx_props *props)
 				 SUPPORTED_BUILD);
 	else if (length != sizeof(SUPPORTED_BUILD) || memcmp(build, SUPPORTED_BUILD, length))
 		agx_props_refuse(props, -ENODEV,
-				 "firmware build is \"%*pE\"; supported: %s (macOS 26.6.2)",
+				 "apple,firmware-build is \"%*pE\"; supported: %s (macOS 26.6.2)",
 				 (int)strnlen(build, min(length, SHOWN_BUILD_LENGTH)), build,
 				 SUPPORTED_BUILD);
 }

@@ -2,33 +2,22 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Turns a folder of M4 vectors, in JSON, into the headers beside this script.
 
-Fails, and writes nothing, if a record is neither converted nor left out for a stated reason.
+Fails, and writes nothing, if any record is not converted.
 """
 
 import argparse
 import sys
 from pathlib import Path
 
+import g16_boot
 import g16_work
 from tables import Folder, VectorError
 
-BOOT_TIME = (
-    "init-",
-    "control_records:control_open",
-    "control_records:control_pool_add",
-    "compute_pool:pool_opening",
-    "queue_barrier:boot_barrier",
-    "queue_channel_table:",
-)
-
 
 def convert(folder: Folder) -> dict[str, str]:
-    headers = dict(g16_work.headers(folder))
-    for source in folder.remaining():
-        if source.startswith(BOOT_TIME):
-            folder.leave_out(source, "used only at start-up")
+    headers = dict(g16_work.headers(folder)) | dict(g16_boot.headers(folder))
     if folder.remaining():
-        raise VectorError("neither converted nor left out: " + ", ".join(folder.remaining()))
+        raise VectorError("not converted: " + ", ".join(folder.remaining()))
     return headers
 
 
@@ -45,8 +34,6 @@ def main() -> None:
 
     for name, text in headers.items():
         Path(__file__).with_name(name).write_text(text, encoding="utf-8")
-    for source, count, reason in folder.left_out:
-        print(f"left out {source} ({count}): {reason}")
     print(f"converted {folder.taken} records")
 
 

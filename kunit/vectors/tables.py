@@ -32,10 +32,9 @@ Row = dict[str, Value]
 
 
 class Folder:
-    """The records of a folder. Each must be taken or left out, once."""
+    """The records of a folder. Each must be taken, once."""
 
     def __init__(self, path: Path) -> None:
-        self.left_out: list[tuple[str, int, str]] = []
         self.taken = 0
         self._records: dict[tuple[str, str], list[Record]] = {}
         for file in sorted(path.glob("*.json")):
@@ -49,19 +48,13 @@ class Folder:
 
     def take(self, source: str) -> list[Record]:
         """Claims the records of FILE:OBJECT, or of a FILE that is named after its object."""
-        records = self._pop(source)
-        self.taken += len(records)
-        return records
-
-    def leave_out(self, source: str, reason: str) -> None:
-        self.left_out.append((source, len(self._pop(source)), reason))
-
-    def _pop(self, source: str) -> list[Record]:
         file, _, name = source.partition(":")
         try:
-            return self._records.pop((file, name or file))
+            records = self._records.pop((file, name or file))
         except KeyError:
             raise VectorError(f"{source}: no such records") from None
+        self.taken += len(records)
+        return records
 
 
 def _inputs(record: Record) -> Row:
