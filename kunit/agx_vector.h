@@ -41,7 +41,7 @@ void __agx_expect_digest(struct kunit *test, const char *what, const struct agx_
 
 /* The same for the whole object that @ptr points to. */
 #define AGX_EXPECT_OBJECT(test, expected, ptr) \
-	AGX_EXPECT_DIGEST(test, expected, ptr, sizeof(*(ptr)))
+	AGX_EXPECT_DIGEST(test, expected, ptr, sizeof((ptr)[0]))
 
 /* Expects all @size bytes at @data to be @byte. */
 #define AGX_EXPECT_FILLED(test, data, byte, size) \

@@ -68,9 +68,10 @@ static void compute_registers_encode(struct agx_g16_register_list *list,
 		AGX_G16_REG(0x014a9, identity),
 		AGX_G16_REG(0x0a351, identity),
 	};
+	struct agx_g16_register *end;
 
-	agx_g16_registers_close(list, agx_g16_registers_append(list->entries, entries),
-				COMPUTE_ALIAS(args, work.registers));
+	end = agx_g16_registers_append(list->entries, entries, ARRAY_SIZE(entries));
+	agx_g16_registers_close(list, end, COMPUTE_ALIAS(args, work.registers));
 }
 
 static void compute_params_encode(struct agx_g16_work_params *params,

@@ -141,7 +141,7 @@ static struct agx_g16_register *fragment_pass_registers(struct agx_g16_register 
 		AGX_G16_REG(0x10051, fragment_tile_buffer_config(r)),
 	};
 
-	return agx_g16_registers_append(next, entries);
+	return agx_g16_registers_append(next, entries, ARRAY_SIZE(entries));
 }
 
 /* Of each pair that holds one value, the first is for loading and the second for storing. */
@@ -178,7 +178,7 @@ static struct agx_g16_register *fragment_zls_registers(struct agx_g16_register *
 		AGX_G16_REG(0x15439, cmd->stencil.comp_stride),
 	};
 
-	return agx_g16_registers_append(next, entries);
+	return agx_g16_registers_append(next, entries, ARRAY_SIZE(entries));
 }
 
 static struct agx_g16_register *fragment_scene_registers(struct agx_g16_register *next,
@@ -218,7 +218,7 @@ static struct agx_g16_register *fragment_scene_registers(struct agx_g16_register
 		AGX_G16_REG(0x1ca28, agx_g16_scene_data_offset(&r->args->tvb, r->args->scene)),
 	};
 
-	return agx_g16_registers_append(next, entries);
+	return agx_g16_registers_append(next, entries, ARRAY_SIZE(entries));
 }
 
 static void fragment_registers_encode(struct agx_g16_register_list *list,
@@ -244,7 +244,7 @@ static void fragment_registers_encode(struct agx_g16_register_list *list,
 	next = fragment_zls_registers(next, r->cmd);
 	next = fragment_scene_registers(next, r);
 	agx_g16_registers_close(list, next, agx_g16_render_alias(r, FRAGMENT_ALIAS_PAGE, offset));
-	memcpy(next, uncounted, sizeof(uncounted));
+	agx_g16_registers_append(next, uncounted, ARRAY_SIZE(uncounted));
 	memcpy(list->unk_600, unk_600, sizeof(unk_600));
 }
 

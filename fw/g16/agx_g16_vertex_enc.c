@@ -75,7 +75,7 @@ static struct agx_g16_register *vertex_buffer_registers(struct agx_g16_register 
 		AGX_G16_REG(0x1c9d8, layer_metadata),
 	};
 
-	return agx_g16_registers_append(next, entries);
+	return agx_g16_registers_append(next, entries, ARRAY_SIZE(entries));
 }
 
 static struct agx_g16_register *vertex_tiling_registers(struct agx_g16_register *next,
@@ -113,7 +113,7 @@ static struct agx_g16_register *vertex_tiling_registers(struct agx_g16_register 
 		AGX_G16_REG(0x1c9e8, layer_config & (LAYER_CONFIG_LAYERED | LAYER_CONFIG_LAST)),
 	};
 
-	return agx_g16_registers_append(next, entries);
+	return agx_g16_registers_append(next, entries, ARRAY_SIZE(entries));
 }
 
 static struct agx_g16_register *vertex_scene_registers(struct agx_g16_register *next,
@@ -145,7 +145,7 @@ static struct agx_g16_register *vertex_scene_registers(struct agx_g16_register *
 		AGX_G16_REG(0x0a349, tag),
 	};
 
-	return agx_g16_registers_append(next, entries);
+	return agx_g16_registers_append(next, entries, ARRAY_SIZE(entries));
 }
 
 static void vertex_registers_encode(struct agx_g16_register_list *list,
@@ -167,7 +167,7 @@ static void vertex_registers_encode(struct agx_g16_register_list *list,
 	next = vertex_tiling_registers(next, r);
 	next = vertex_scene_registers(next, r);
 	agx_g16_registers_close(list, next, agx_g16_render_alias(r, VERTEX_ALIAS_PAGE, offset));
-	memcpy(next, uncounted, sizeof(uncounted));
+	agx_g16_registers_append(next, uncounted, ARRAY_SIZE(uncounted));
 }
 
 static void vertex_work_encode(struct agx_g16_vertex_work *work, const struct agx_g16_render *r)

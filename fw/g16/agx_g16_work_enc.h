@@ -15,9 +15,15 @@
  */
 #define AGX_G16_REG(reg, val) { .number = cpu_to_le32(reg), .value = cpu_to_le64(val) }
 
-/* Copies an array of entries to @next, and gives the place after them. */
-#define agx_g16_registers_append(next, array) \
-	((struct agx_g16_register *)memcpy(next, array, sizeof(array)) + ARRAY_SIZE(array))
+/* Copies @count entries to @next, and returns the place after them. */
+static inline struct agx_g16_register *
+agx_g16_registers_append(struct agx_g16_register *next, const struct agx_g16_register *entries,
+			 size_t count)
+{
+	memcpy(next, entries, count * sizeof(*entries));
+
+	return next + count;
+}
 
 /**
  * struct agx_g16_work_id - What identifies a work, wherever it is named

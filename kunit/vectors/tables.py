@@ -138,18 +138,23 @@ def _literal(value: Value) -> str:
         case int():
             return f"{value:#x}" if value > 9 else str(value)
         case str():
-            return " ".join(f'"{part}"' for part in textwrap.wrap(value, 64))
+            return f'"{value}"'
         case list():
             return "{~" + ", ".join(_literal(item) for item in value) + "~}"
 
 
 def _initialiser(row: Row, members: Collection[str]) -> str:
     fields = [
-        f".{'cmd.' if key.split('.')[0] in members else ''}{key}~=~{_literal(value)}"
+        f".{'cmd.' if key.split('.')[0] in members else ''}{key}~="
+        + (" " if isinstance(value, str) else "~")
+        + _literal(value)
         for key, value in row.items()
         if value
     ]
-    lines = textwrap.wrap("{~" + ", ".join(fields) + "~},", COLUMNS - TAB, subsequent_indent="  ")
+    text = "{~" + ", ".join(fields) + "~},"
+    lines = textwrap.wrap(
+        text, COLUMNS - TAB, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
     return "".join(f"\t{line.replace('~', ' ')}\n" for line in lines)
 
 

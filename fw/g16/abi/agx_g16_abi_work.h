@@ -77,7 +77,7 @@ struct agx_g16_work_stamps {
 	__le32 value;
 	__le32 event_slot;
 	AGX_DECLARE_PAD(0x18, 0x1c);
-	__le32 flush;		/* let go of the work afterwards, so that its memory can be reused */
+	__le32 flush;		/* let go of the work afterwards, so that it can be reused */
 	__le32 uuid;
 	AGX_DECLARE_PAD(0x24, 0x28);
 } __packed;
