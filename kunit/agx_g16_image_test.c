@@ -36,7 +36,7 @@ static void *at(const void *memory, u64 va)
 		if (va - arenas[i].va < arenas[i].size)
 			return f->arenas[i] + (va - arenas[i].va);
 
-	KUNIT_FAIL_AND_ABORT(f->test, "nothing is at %#llx", va);
+	KUNIT_FAIL_AND_ABORT(f->test, "no arena holds %#llx", va);
 	return NULL;
 }
 
@@ -180,7 +180,7 @@ static void windows_fit_with_every_memory_controller(struct kunit *test)
 	unsigned int count = 0;
 
 	f->in.platform.memory_controllers = U32_MAX;
-	agx_g16_for_each_window(window, &f->in.platform) {
+	for (struct agx_g16_window window = {}; agx_g16_next_window(&window, &f->in.platform);) {
 		KUNIT_EXPECT_GE(test, window.va, next);
 		KUNIT_EXPECT_EQ(test, (window.va ^ window.pa) & ~AGX_PAGE_MASK, 0);
 		next = window.va + hweight32(window.instances) * window.size + AGX_PAGE_SIZE;

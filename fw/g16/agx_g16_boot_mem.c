@@ -134,9 +134,6 @@ struct agx_g16_boot_mem {
 	struct mapping mappings[ARRAY_SIZE(areas) + AGX_G16_OPENING_BLOCKS];
 };
 
-#define for_each_mapping(m, mem) \
-	for (typeof(&(mem)->mappings[0]) m = (mem)->mappings; m < ARRAY_END((mem)->mappings); m++)
-
 static struct agx_space *space_of(const struct agx_g16_boot_mem *mem, enum stage stage)
 {
 	switch (stage) {
@@ -152,7 +149,7 @@ static struct agx_space *space_of(const struct agx_g16_boot_mem *mem, enum stage
 /* Context 0 is left out, since the opening context has other pages at the same addresses. */
 static const struct mapping *find_mapping(const struct agx_g16_boot_mem *mem, u64 va)
 {
-	for_each_mapping(m, mem)
+	for (const struct mapping *m = mem->mappings; m < ARRAY_END(mem->mappings); m++)
 		if (m->area.stage != STAGE_DEVICE && va - m->area.va < m->area.size)
 			return m;
 
@@ -241,7 +238,7 @@ static int map_windows(struct agx_g16_boot_mem *mem)
 {
 	u64 sgx = mem->platform->sgx_base;
 
-	agx_g16_for_each_window(window, mem->platform) {
+	for (struct agx_g16_window window = {}; agx_g16_next_window(&window, mem->platform);) {
 		int err = map_window(mem, &window);
 
 		if (err)
@@ -281,7 +278,7 @@ static void release_unless_kept(void *data)
 	if (mem->mmu->kept)
 		return;
 
-	for_each_mapping(m, mem)
+	for (struct mapping *m = mem->mappings; m < ARRAY_END(mem->mappings); m++)
 		agx_pages_free(mem->mmu, &m->pages);
 	if (mem->opening)
 		agx_space_destroy(mem->opening);
@@ -312,7 +309,7 @@ struct agx_g16_boot_mem *agx_g16_boot_mem_create(struct agx_mmu *mmu,
 
 static void flush_stage(const struct agx_g16_boot_mem *mem, enum stage stage)
 {
-	for_each_mapping(m, mem)
+	for (const struct mapping *m = mem->mappings; m < ARRAY_END(mem->mappings); m++)
 		if (m->area.stage == stage)
 			agx_space_flush(space_of(mem, stage), m->area.va, m->area.size);
 }
@@ -323,7 +320,7 @@ int agx_g16_boot_mem_attach(struct agx_g16_boot_mem *mem)
 	struct agx_space *firmware = mem->mmu->firmware;
 	int err;
 
-	for_each_mapping(m, mem)
+	for (const struct mapping *m = mem->mappings; m < ARRAY_END(mem->mappings); m++)
 		agx_cache_clean(m->pages.cpu, m->area.size);
 	mb(); /* The contents reach memory before the mappings appear. */
 
@@ -335,7 +332,7 @@ int agx_g16_boot_mem_attach(struct agx_g16_boot_mem *mem)
 	flush_stage(mem, STAGE_FIRMWARE);
 	agx_space_flush(firmware, AGX_G16_VA_HOST_CURSORS, PAGE);
 	agx_space_flush(firmware, AGX_G16_VA_FW_CURSORS, PAGE);
-	agx_g16_for_each_window(window, mem->platform)
+	for (struct agx_g16_window window = {}; agx_g16_next_window(&window, mem->platform);)
 		agx_space_flush(firmware, window.va & AGX_PAGE_MASK,
 				hweight32(window.instances) * agx_g16_window_span(&window));
 	return 0;
@@ -352,7 +349,7 @@ void agx_g16_boot_mem_install_opening(struct agx_g16_boot_mem *mem)
 {
 	agx_mmu_install(mem->mmu, AGX_G16_OPENING_CONTEXT, mem->opening);
 
-	for_each_mapping(m, mem)
+	for (const struct mapping *m = mem->mappings; m < ARRAY_END(mem->mappings); m++)
 		if (m->area.stage == STAGE_LATE)
 			map_area(mem, m);
 	flush_stage(mem, STAGE_LATE);

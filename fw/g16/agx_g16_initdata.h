@@ -89,7 +89,4 @@ struct agx_g16_window {
 bool agx_g16_next_window(struct agx_g16_window *window, const struct agx_g16_platform *platform);
 u64 agx_g16_window_span(const struct agx_g16_window *window);
 
-#define agx_g16_for_each_window(window, platform) \
-	for (struct agx_g16_window window = {}; agx_g16_next_window(&window, platform);)
-
 #endif

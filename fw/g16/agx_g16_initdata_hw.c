@@ -192,7 +192,7 @@ void agx_g16_encode_hardware_data(struct agx_g16_hardware_data *hw,
 	hw->timer_khz = cpu_to_le32(AGX_G16_TICKS_PER_MS);
 	hw->period_ms = cpu_to_le32(agx_g16_period_ms(platform));
 
-	agx_g16_for_each_window(window, platform)
+	for (struct agx_g16_window window = {}; agx_g16_next_window(&window, platform);)
 		encode_window(&hw->windows[window.slot], &window);
 
 	hw->high.top_state = cpu_to_le32(agx_g16_top_state(platform));

@@ -204,8 +204,9 @@ static u64 read_irq_page(struct agx_props *props)
 
 	address = get_unaligned_le64(records + length - IRQ_RECORD_SIZE);
 	if (address < AGX_PAGE_SIZE || address >= PHYS_LIMIT)
-		agx_props_refuse(props, -EINVAL, "%s names address %#llx; supported: 16 KiB to 4 TiB",
-				 name, address);
+		agx_props_refuse(props, -EINVAL,
+				 "%s names address %#llx; supported: 16 KiB to 4 TiB", name,
+				 address);
 	return ALIGN_DOWN(address, AGX_PAGE_SIZE);
 }
 

@@ -6,148 +6,165 @@
 #include "kunit/agx_vector.h"
 
 struct property_vector {
-	const char *board;
 	const char *name;
 	const char *hex;
+	const char *board;
 };
 
 static const struct property_vector property_vectors[] = {
-	{ .board = "j713", .name = "reg", .hex =
-	  "0000000302600000000000000008800000000003000000000000000004000000" },
-	{ .board = "j713", .name = "apple,chip-revision", .hex = "00000011" },
-	{ .board = "j713", .name = "apple,m4-core-mask", .hex = "000003ff" },
-	{ .board = "j713", .name = "apple,sgx-meta-sw-interrupt", .hex =
-	  "4840018103000000484201810300000000400000" },
-	{ .board = "j713", .name = "apple,m4-max-power-mw", .hex = "00006064" },
-	{ .board = "j713", .name = "apple,m4-freq-a", .hex =
-	  "00000000000001520000026a0000031c000003a00000042000000492000004fe0000053a000005be" },
-	{ .board = "j713", .name = "apple,m4-freq-b", .hex =
-	  "00000000000001520000026a0000031c00000344000003b80000041d00000480000004b40000052e" },
-	{ .board = "j713", .name = "apple,m4-index-a", .hex =
-	  "000000000000000100000002000000030000000500000007000000090000000b0000000d0000000f" },
-	{ .board = "j713", .name = "apple,m4-index-b", .hex =
-	  "000000000000000100000002000000030000000400000006000000080000000a0000000c0000000e" },
-	{ .board = "j713", .name = "apple,m4-core-voltage", .hex =
-	  "0000007d000002670000028f000002b2000002df00000316000003520000037a00000398000003e3" },
-	{ .board = "j713", .name = "apple,m4-memory-voltage", .hex =
-	  "0000030c0000030c0000030c0000030c0000030c00000316000003520000037a00000398000003e3" },
-	{ .board = "j713", .name = "apple,m4-relative-a", .hex =
-	  "00000000000000080000001100000019000000220000002e0000003c000000480000005200000064" },
-	{ .board = "j713", .name = "apple,m4-relative-b", .hex =
-	  "00000000000000000000001800000028000000340000003f00000049000000530000005800000064" },
-	{ .board = "j713", .name = "apple,sgx-gpu-power-sample-period", .hex = "08000000" },
-	{ .board = "j713", .name = "apple,sgx-gpu-pwr-sample-period-aic-clks", .hex = "400d0300" },
-	{ .board = "j773g", .name = "reg", .hex =
-	  "0000000302600000000000000008800000000003000000000000000004000000" },
-	{ .board = "j773g", .name = "apple,chip-revision", .hex = "00000011" },
-	{ .board = "j773g", .name = "apple,m4-freq-a", .hex =
-	  "00000000000001520000026a0000031c000003a00000042000000492000004fe0000053a000005be0000062a" },
-	{ .board = "j773g", .name = "apple,m4-freq-b", .hex =
-	  "00000000000001520000026a0000031c000003a0000003b80000041d00000480000004b40000052e0000062a" },
-	{ .board = "j773g", .name = "apple,m4-index-a", .hex =
-	  "000000000000000100000002000000030000000400000006000000080000000a0000000c0000000e0000000f" },
-	{ .board = "j773g", .name = "apple,m4-index-b", .hex =
-	  "00000000000000010000000200000003000000040000000500000007000000090000000b0000000d0000000f" },
-	{ .board = "j773g", .name = "apple,m4-core-voltage", .hex =
-	  "0000007d0000026700000285000002a8000002d50000030c000003430000036b00000389000003d40000041f" },
-	{ .board = "j773g", .name = "apple,m4-memory-voltage", .hex =
-	  "0000030c0000030c0000030c0000030c0000030c0000030c000003430000036b00000389000003d40000041f" },
-	{ .board = "j773g", .name = "apple,m4-relative-a", .hex =
-	  "00000000000000080000000e000000150000001b000000240000002c000000360000003c0000004f00000064" },
-	{ .board = "j773g", .name = "apple,m4-relative-b", .hex =
-	  "0000000000000000000000000000000000000010000000210000002f0000003d000000450000005600000064" },
-	{ .board = "j773g", .name = "apple,m4-max-power-mw", .hex = "00009175" },
-	{ .board = "j773g", .name = "apple,m4-core-mask", .hex = "000003ff" },
-	{ .board = "j773g", .name = "apple,sgx-gpu-perf-base-pstate", .hex = "03000000" },
-	{ .board = "j773g", .name = "apple,sgx-gpu-power-sample-period", .hex = "08000000" },
-	{ .board = "j773g", .name = "apple,sgx-gpu-pwr-sample-period-aic-clks", .hex = "400d0300" },
-	{ .board = "j773g", .name = "apple,sgx-meta-sw-interrupt", .hex =
-	  "4840018103000000484201810300000000400000" },
-	{ .board = "synthetic", .name = "reg", .hex =
-	  "0000000302600000000000000008800000000003000000000000000004000000" },
-	{ .board = "synthetic", .name = "apple,chip-revision", .hex = "00000010" },
-	{ .board = "synthetic", .name = "apple,m4-core-mask", .hex = "000003bd" },
-	{ .board = "synthetic", .name = "apple,sgx-meta-sw-interrupt", .hex =
-	  "400001810300000040020181030000000100000050c001810300000050c201810300000002000000" },
-	{ .board = "synthetic", .name = "apple,m4-freq-a", .hex =
-	  "000000000000012c000001f4000002bc000003840000044c" },
-	{ .board = "synthetic", .name = "apple,m4-freq-b", .hex =
-	  "0000000000000122000001e00000029400000352000003f2" },
-	{ .board = "synthetic", .name = "apple,m4-index-a", .hex =
-	  "00000000000000020000000400000006000000080000000a" },
-	{ .board = "synthetic", .name = "apple,m4-index-b", .hex =
-	  "000000000000000100000003000000050000000700000009" },
-	{ .board = "synthetic", .name = "apple,m4-core-voltage", .hex =
-	  "000000780000025800000294000002d00000032000000384" },
-	{ .board = "synthetic", .name = "apple,m4-memory-voltage", .hex =
-	  "000003020000030300000304000003050000032a0000038e" },
-	{ .board = "synthetic", .name = "apple,m4-relative-a", .hex =
-	  "000000000000000b0000001b0000002c0000004500000064" },
-	{ .board = "synthetic", .name = "apple,m4-relative-b", .hex =
-	  "000000000000000000000001000000220000004300000064" },
-	{ .board = "synthetic", .name = "apple,m4-power-mw", .hex =
-	  "00000000000007d00000138800001f40000030d4000046bf" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-power-sample-period", .hex = "06000000" },
-	{ .board = "synthetic", .name = "apple,sgx-no-gpc", .hex = "01000000" },
-	{ .board = "synthetic", .name = "apple,sgx-active-mcc-bit-vector", .hex = "0d000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-pwr-min-duty-cycle", .hex = "1f000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-pwr-integral-min-clamp", .hex = "11000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-pwr-filter-time-constant", .hex =
-	  "d3000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-pwr-integral-gain", .hex = "b6f3fd3c" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-pwr-proportional-gain", .hex = "66669640" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-ppm-filter-time-constant-ms", .hex =
-	  "2d000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-ppm-ki", .hex = "0000b742" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-ppm-kp", .hex = "3333b33e" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-base-pstate", .hex = "02000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-tgt-utilization", .hex = "58000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-dz", .hex = "03000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-boost-min-util", .hex = "5c000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-integral-min-clamp", .hex =
-	  "08000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-filter-time-constant", .hex =
-	  "07000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-filter-time-constant2", .hex =
-	  "96000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-integral-gain", .hex = "f6281c3f" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-integral-gain2", .hex = "5c8f423e" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-proportional-gain", .hex = "3333c340" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-proportional-gain2", .hex =
-	  "33335340" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-boost-ce-step", .hex = "2d000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-reset-iters", .hex = "09000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-perf-filter-drop-threshold", .hex =
-	  "02000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-filter-time-constant", .hex =
-	  "0b000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-filter-time-constant-1", .hex =
-	  "0d000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-ki", .hex = "000024c2" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-ki-1", .hex = "0000aec2" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-kp", .hex = "000090c0" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-kp-1", .hex = "000018c1" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-inactive-threshold", .hex = "fc080000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-engagement-criteria", .hex = "26020000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-engagement-tolerance", .hex =
-	  "05000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-reset-tolerance", .hex = "0c000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-se-reset-criteria", .hex = "3c000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-avg-power-target-filter-tc", .hex =
-	  "0e000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-avg-power-ki", .hex = "9a99993d" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-avg-power-min-duty-cycle", .hex =
-	  "21000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-avg-power-kp", .hex = "3333f33f" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-avg-power-filter-tc-ms", .hex = "31010000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-fast-die0-release-temp", .hex = "4d000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-fast-die0-prop-tgt-delta", .hex =
-	  "0f000000" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-fast-die0-integral-gain", .hex =
-	  "00009b43" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-fast-die0-proportional-gain", .hex =
-	  "00003042" },
-	{ .board = "synthetic", .name = "apple,sgx-gpu-turbo-controller-input", .hex = "00000000" },
+	{ .name = "reg", .hex = "0000000302600000000000000008800000000003000000000000000004000000",
+	  .board = "j713" },
+	{ .name = "apple,chip-revision", .hex = "00000011", .board = "j713" },
+	{ .name = "apple,m4-core-mask", .hex = "000003ff", .board = "j713" },
+	{ .name = "apple,sgx-meta-sw-interrupt", .hex = "4840018103000000484201810300000000400000",
+	  .board = "j713" },
+	{ .name = "apple,m4-max-power-mw", .hex = "00006064", .board = "j713" },
+	{ .name = "apple,m4-freq-a", .hex =
+	  "00000000000001520000026a0000031c000003a00000042000000492000004fe0000053a000005be",
+	  .board = "j713" },
+	{ .name = "apple,m4-freq-b", .hex =
+	  "00000000000001520000026a0000031c00000344000003b80000041d00000480000004b40000052e",
+	  .board = "j713" },
+	{ .name = "apple,m4-index-a", .hex =
+	  "000000000000000100000002000000030000000500000007000000090000000b0000000d0000000f",
+	  .board = "j713" },
+	{ .name = "apple,m4-index-b", .hex =
+	  "000000000000000100000002000000030000000400000006000000080000000a0000000c0000000e",
+	  .board = "j713" },
+	{ .name = "apple,m4-core-voltage", .hex =
+	  "0000007d000002670000028f000002b2000002df00000316000003520000037a00000398000003e3",
+	  .board = "j713" },
+	{ .name = "apple,m4-memory-voltage", .hex =
+	  "0000030c0000030c0000030c0000030c0000030c00000316000003520000037a00000398000003e3",
+	  .board = "j713" },
+	{ .name = "apple,m4-relative-a", .hex =
+	  "00000000000000080000001100000019000000220000002e0000003c000000480000005200000064",
+	  .board = "j713" },
+	{ .name = "apple,m4-relative-b", .hex =
+	  "00000000000000000000001800000028000000340000003f00000049000000530000005800000064",
+	  .board = "j713" },
+	{ .name = "apple,sgx-gpu-power-sample-period", .hex = "08000000", .board = "j713" },
+	{ .name = "apple,sgx-gpu-pwr-sample-period-aic-clks", .hex = "400d0300", .board = "j713" },
+	{ .name = "reg", .hex = "0000000302600000000000000008800000000003000000000000000004000000",
+	  .board = "j773g" },
+	{ .name = "apple,chip-revision", .hex = "00000011", .board = "j773g" },
+	{ .name = "apple,m4-freq-a", .hex =
+	  "00000000000001520000026a0000031c000003a00000042000000492000004fe0000053a000005be0000062a",
+	  .board = "j773g" },
+	{ .name = "apple,m4-freq-b", .hex =
+	  "00000000000001520000026a0000031c000003a0000003b80000041d00000480000004b40000052e0000062a",
+	  .board = "j773g" },
+	{ .name = "apple,m4-index-a", .hex =
+	  "000000000000000100000002000000030000000400000006000000080000000a0000000c0000000e0000000f",
+	  .board = "j773g" },
+	{ .name = "apple,m4-index-b", .hex =
+	  "00000000000000010000000200000003000000040000000500000007000000090000000b0000000d0000000f",
+	  .board = "j773g" },
+	{ .name = "apple,m4-core-voltage", .hex =
+	  "0000007d0000026700000285000002a8000002d50000030c000003430000036b00000389000003d40000041f",
+	  .board = "j773g" },
+	{ .name = "apple,m4-memory-voltage", .hex =
+	  "0000030c0000030c0000030c0000030c0000030c0000030c000003430000036b00000389000003d40000041f",
+	  .board = "j773g" },
+	{ .name = "apple,m4-relative-a", .hex =
+	  "00000000000000080000000e000000150000001b000000240000002c000000360000003c0000004f00000064",
+	  .board = "j773g" },
+	{ .name = "apple,m4-relative-b", .hex =
+	  "0000000000000000000000000000000000000010000000210000002f0000003d000000450000005600000064",
+	  .board = "j773g" },
+	{ .name = "apple,m4-max-power-mw", .hex = "00009175", .board = "j773g" },
+	{ .name = "apple,m4-core-mask", .hex = "000003ff", .board = "j773g" },
+	{ .name = "apple,sgx-gpu-perf-base-pstate", .hex = "03000000", .board = "j773g" },
+	{ .name = "apple,sgx-gpu-power-sample-period", .hex = "08000000", .board = "j773g" },
+	{ .name = "apple,sgx-gpu-pwr-sample-period-aic-clks", .hex = "400d0300", .board = "j773g" },
+	{ .name = "apple,sgx-meta-sw-interrupt", .hex = "4840018103000000484201810300000000400000",
+	  .board = "j773g" },
+	{ .name = "reg", .hex = "0000000302600000000000000008800000000003000000000000000004000000",
+	  .board = "synthetic" },
+	{ .name = "apple,chip-revision", .hex = "00000010", .board = "synthetic" },
+	{ .name = "apple,m4-core-mask", .hex = "000003bd", .board = "synthetic" },
+	{ .name = "apple,sgx-meta-sw-interrupt", .hex =
+	  "400001810300000040020181030000000100000050c001810300000050c201810300000002000000",
+	  .board = "synthetic" },
+	{ .name = "apple,m4-freq-a", .hex = "000000000000012c000001f4000002bc000003840000044c",
+	  .board = "synthetic" },
+	{ .name = "apple,m4-freq-b", .hex = "0000000000000122000001e00000029400000352000003f2",
+	  .board = "synthetic" },
+	{ .name = "apple,m4-index-a", .hex = "00000000000000020000000400000006000000080000000a",
+	  .board = "synthetic" },
+	{ .name = "apple,m4-index-b", .hex = "000000000000000100000003000000050000000700000009",
+	  .board = "synthetic" },
+	{ .name = "apple,m4-core-voltage", .hex =
+	  "000000780000025800000294000002d00000032000000384", .board = "synthetic" },
+	{ .name = "apple,m4-memory-voltage", .hex =
+	  "000003020000030300000304000003050000032a0000038e", .board = "synthetic" },
+	{ .name = "apple,m4-relative-a", .hex = "000000000000000b0000001b0000002c0000004500000064",
+	  .board = "synthetic" },
+	{ .name = "apple,m4-relative-b", .hex = "000000000000000000000001000000220000004300000064",
+	  .board = "synthetic" },
+	{ .name = "apple,m4-power-mw", .hex = "00000000000007d00000138800001f40000030d4000046bf",
+	  .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-power-sample-period", .hex = "06000000", .board = "synthetic" },
+	{ .name = "apple,sgx-no-gpc", .hex = "01000000", .board = "synthetic" },
+	{ .name = "apple,sgx-active-mcc-bit-vector", .hex = "0d000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-pwr-min-duty-cycle", .hex = "1f000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-pwr-integral-min-clamp", .hex = "11000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-pwr-filter-time-constant", .hex = "d3000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-pwr-integral-gain", .hex = "b6f3fd3c", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-pwr-proportional-gain", .hex = "66669640", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-ppm-filter-time-constant-ms", .hex = "2d000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-ppm-ki", .hex = "0000b742", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-ppm-kp", .hex = "3333b33e", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-base-pstate", .hex = "02000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-tgt-utilization", .hex = "58000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-dz", .hex = "03000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-boost-min-util", .hex = "5c000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-integral-min-clamp", .hex = "08000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-filter-time-constant", .hex = "07000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-filter-time-constant2", .hex = "96000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-integral-gain", .hex = "f6281c3f", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-integral-gain2", .hex = "5c8f423e", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-proportional-gain", .hex = "3333c340", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-proportional-gain2", .hex = "33335340", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-boost-ce-step", .hex = "2d000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-reset-iters", .hex = "09000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-perf-filter-drop-threshold", .hex = "02000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-se-filter-time-constant", .hex = "0b000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-se-filter-time-constant-1", .hex = "0d000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-se-ki", .hex = "000024c2", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-se-ki-1", .hex = "0000aec2", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-se-kp", .hex = "000090c0", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-se-kp-1", .hex = "000018c1", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-se-inactive-threshold", .hex = "fc080000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-se-engagement-criteria", .hex = "26020000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-se-engagement-tolerance", .hex = "05000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-se-reset-tolerance", .hex = "0c000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-se-reset-criteria", .hex = "3c000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-avg-power-target-filter-tc", .hex = "0e000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-avg-power-ki", .hex = "9a99993d", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-avg-power-min-duty-cycle", .hex = "21000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-avg-power-kp", .hex = "3333f33f", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-avg-power-filter-tc-ms", .hex = "31010000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-fast-die0-release-temp", .hex = "4d000000", .board = "synthetic" },
+	{ .name = "apple,sgx-gpu-fast-die0-prop-tgt-delta", .hex = "0f000000", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-fast-die0-integral-gain", .hex = "00009b43", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-fast-die0-proportional-gain", .hex = "00003042", .board =
+	  "synthetic" },
+	{ .name = "apple,sgx-gpu-turbo-controller-input", .hex = "00000000", .board = "synthetic" },
 };
 
 #endif

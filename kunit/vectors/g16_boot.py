@@ -47,7 +47,7 @@ def headers(folder: Folder) -> Iterator[tuple[str, str]]:
                 raise VectorError(f"{source}: its board has other properties elsewhere")
 
     properties: list[Row] = [
-        {"board": board, "name": name, "hex": value}
+        {"name": name, "hex": value, "board": board}
         for board, node in boards.items()
         for name, value in node.items()
     ]
