@@ -96,7 +96,8 @@ bool claim_add(struct claims *all, struct claim *claim, struct span span)
 void claim_verify(struct claims *all, struct claim *claim, unsigned int context, size_t pages)
 {
 	for (pages = MIN(pages, claim->count); pages; pages--) {
-		const struct claimed_page *page = &claim->pages[claim->next_sample++ % claim->count];
+		size_t sample = claim->next_sample++ % claim->count;
+		const struct claimed_page *page = &claim->pages[sample];
 		struct mapping mapping;
 
 		if (!mem_check(all->m, GPU_SPAN(context, page->va, 1, GPU_RW, page->name)) ||

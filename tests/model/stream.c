@@ -10,12 +10,12 @@
 
 #define BLOCK_TYPE(w0)		((w0) >> 29)
 #define MAX_BLOCK_WORDS		14
-#define MAX_BLOCKS		(1u << 22)
+#define MAX_BLOCKS		BIT(22)
 /* A guess: the hardware's nesting limit is unknown. */
 #define MAX_CALL_DEPTH		8
 
-#define LINK_IS_CALL		(1u << 28)
-#define BARRIER_IS_RETURN	(1u << 27)
+#define LINK_IS_CALL		BIT(28)
+#define BARRIER_IS_RETURN	BIT(27)
 #define SHADER_ALIGN		64
 
 enum { VDM_PPP, VDM_BARRIER, VDM_STATE, VDM_DRAW, VDM_LINK, VDM_TESSELLATE, VDM_TERMINATE };
@@ -25,22 +25,22 @@ enum { CDM_LAUNCH, CDM_LINK, CDM_TERMINATE, CDM_BARRIER, CDM_RETURN };
 #define PPP_FIXED_OFFSETS	(64u << 20)
 
 #define STATE_KNOWN_BITS	0xe00000bfu
-#define STATE_SHADER		(1u << 2)
-#define STATE_PROVOKING		(1u << 5)
-#define STATE_TESS_SCALE	(1u << 7)
+#define STATE_SHADER		BIT(2)
+#define STATE_PROVOKING		BIT(5)
+#define STATE_TESS_SCALE	BIT(7)
 #define STATE_VERTEX_SHADER	0x4000002eu
 #define STATE_MESH		0x40000d2cu
 #define STATE_MESH_WORDS	14
 
-#define DRAW_INDEX_SIZE		(1u << 20)
-#define DRAW_INDEX_BUFFER	(1u << 21)
-#define DRAW_COUNT		(1u << 22)
-#define DRAW_INSTANCES		(1u << 23)
-#define DRAW_FIRST		(1u << 24)
-#define DRAW_UNKNOWN_LENGTH	(1u << 25)
-#define DRAW_INDIRECT		(1u << 26)
-#define DRAW_M5_WORD		(1u << 27)
-#define DRAW_MESH		(1u << 28)
+#define DRAW_INDEX_SIZE		BIT(20)
+#define DRAW_INDEX_BUFFER	BIT(21)
+#define DRAW_COUNT		BIT(22)
+#define DRAW_INSTANCES		BIT(23)
+#define DRAW_FIRST		BIT(24)
+#define DRAW_UNKNOWN_LENGTH	BIT(25)
+#define DRAW_INDIRECT		BIT(26)
+#define DRAW_M5_WORD		BIT(27)
+#define DRAW_MESH		BIT(28)
 #define DRAW_MESH_MASK		0xffff00ffu
 #define DRAW_MESH_HEADER	0x70000000u
 #define DRAW_MESH_WORDS		7
@@ -60,19 +60,19 @@ struct walk {
 	struct stream_result result;
 	bool apple9;
 	bool ended;
-	uint64_t next;
-	uint32_t w[MAX_BLOCK_WORDS];
-	uint64_t returns[MAX_CALL_DEPTH];
+	u64 next;
+	u32 w[MAX_BLOCK_WORDS];
+	u64 returns[MAX_CALL_DEPTH];
 	unsigned int depth;
 	/* Brent's cycle detection, over the jumps made outside any call. */
-	uint64_t marked_target;
-	uint64_t jumps;
+	u64 marked_target;
+	u64 jumps;
 };
 
 /* Whether the current block is certain to hold what the client's CPU wrote. */
 static bool settled(const struct walk *walk)
 {
-	uint64_t never_holes = walk->apple9 ? 1 : 2;
+	u64 never_holes = walk->apple9 ? 1 : 2;
 
 	if (walk->depth)
 		return false;
@@ -100,7 +100,7 @@ static bool unknown_length(struct walk *walk)
 	return end(walk, STREAM_STOPPED, "block of unknown length");
 }
 
-static bool load(struct walk *walk, uint64_t va, void *to, size_t size, const char *why)
+static bool load(struct walk *walk, u64 va, void *to, size_t size, const char *why)
 {
 	const struct stream *stream = walk->stream;
 
@@ -116,27 +116,27 @@ static bool load_block(struct walk *walk, unsigned int words)
 		    "block runs into unmapped memory");
 }
 
-static uint64_t address(uint32_t high, uint32_t low)
+static u64 address(u32 high, u32 low)
 {
-	return (uint64_t)high << 32 | low;
+	return (u64)high << 32 | low;
 }
 
-static uint64_t indirect_address(const struct walk *walk, const uint32_t *words)
+static u64 indirect_address(const struct walk *walk, const u32 *words)
 {
 	return address(words[0] & (walk->apple9 ? 0xffff : 0xff), words[1]);
 }
 
-static void touch_shader(struct walk *walk, uint64_t va)
+static void touch_shader(struct walk *walk, u64 va)
 {
 	load(walk, va, NULL, 4, "shader is unmapped");
 }
 
-static uint64_t g13_shader(const struct walk *walk, uint32_t word)
+static u64 g13_shader(const struct walk *walk, u32 word)
 {
 	return walk->stream->usc_base + (word & ~(SHADER_ALIGN - 1u));
 }
 
-static void follow_link(struct walk *walk, uint64_t target)
+static void follow_link(struct walk *walk, u64 target)
 {
 	if (target % 4) {
 		malformed(walk, "link target is misaligned");
@@ -170,7 +170,7 @@ static void barrier(struct walk *walk)
 }
 
 /* A pointer in a VDM block: 40 bits, absolute on g13 and a window offset on apple9. */
-static uint64_t vdm_pointer(const struct walk *walk)
+static u64 vdm_pointer(const struct walk *walk)
 {
 	return address(walk->w[0] & 0xff, walk->w[1]) +
 	       (walk->apple9 ? walk->stream->window_base : 0);
@@ -197,7 +197,7 @@ static void vdm_ppp(struct walk *walk)
 
 static void vdm_state(struct walk *walk)
 {
-	uint32_t w0 = walk->w[0];
+	u32 w0 = walk->w[0];
 	unsigned int words = 1 + __builtin_popcount(w0 & 0xff);
 
 	if (walk->apple9 && w0 == STATE_MESH) {
@@ -217,40 +217,57 @@ static void vdm_state(struct walk *walk)
 		return;
 
 	if (walk->apple9)
-		touch_shader(walk, walk->stream->usc_base + (uint64_t)walk->w[3] * SHADER_ALIGN);
+		touch_shader(walk, walk->stream->usc_base + (u64)walk->w[3] * SHADER_ALIGN);
 	else
 		touch_shader(walk, g13_shader(walk, walk->w[2]));
 }
 
-static void count_draw(struct walk *walk, uint32_t count, uint32_t instances)
+static void count_draw(struct walk *walk, u32 count, u32 instances)
 {
 	walk->result.draws++;
-	if (__builtin_add_overflow(walk->result.vertices, (uint64_t)count * instances,
+	if (__builtin_add_overflow(walk->result.vertices, (u64)count * instances,
 				   &walk->result.vertices))
 		walk->result.vertices = UINT64_MAX;
 }
 
 /* The number of words that the presence bits in @fields add to this draw. */
-static unsigned int draw_words(const struct walk *walk, uint32_t fields)
+static unsigned int draw_words(const struct walk *walk, u32 fields)
 {
-	uint32_t two_words = DRAW_INDIRECT | (walk->apple9 ? DRAW_INDEX_SIZE : 0);
+	u32 two_words = DRAW_INDIRECT | (walk->apple9 ? DRAW_INDEX_SIZE : 0);
 
 	fields &= walk->w[0];
 	return __builtin_popcount(fields) + __builtin_popcount(fields & two_words);
 }
 
+/*
+ * The size is only a limit, so the first index is all that is certain to be
+ * fetched. @last_word is that size on g13, and more address bits on apple9.
+ */
+static void touch_indices(struct walk *walk, u32 last_word)
+{
+	u64 va = address(walk->w[0] & 0xff, walk->w[1]);
+
+	if (walk->w[0] & DRAW_INDEX_SIZE) {
+		if (walk->apple9)
+			va |= (u64)(last_word & 0xff) << 40;
+		else if (!last_word)
+			return;
+	}
+	load(walk, va, NULL, 1, "index buffer is unmapped");
+}
+
 static void vdm_draw(struct walk *walk)
 {
-	const uint32_t before_count = DRAW_INDEX_BUFFER;
-	const uint32_t before_instances = before_count | DRAW_COUNT;
-	const uint32_t before_indirect = before_instances | DRAW_INSTANCES | DRAW_FIRST;
-	const uint32_t all = before_indirect | DRAW_INDIRECT | DRAW_M5_WORD | DRAW_INDEX_SIZE;
-	const uint32_t *body = &walk->w[1];
-	uint32_t w0 = walk->w[0];
+	const u32 before_count = DRAW_INDEX_BUFFER;
+	const u32 before_instances = before_count | DRAW_COUNT;
+	const u32 before_indirect = before_instances | DRAW_INSTANCES | DRAW_FIRST;
+	const u32 all = before_indirect | DRAW_INDIRECT | DRAW_M5_WORD | DRAW_INDEX_SIZE;
+	const u32 *body = &walk->w[1];
+	u32 w0 = walk->w[0];
 	struct {
-		uint32_t count;
-		uint32_t instances;
-		uint32_t rest[3];
+		u32 count;
+		u32 instances;
+		u32 rest[3];
 	} args = { .instances = 1 };
 	size_t args_size = w0 & DRAW_INDEX_BUFFER ? 20 : 16;
 
@@ -271,7 +288,7 @@ static void vdm_draw(struct walk *walk)
 	if (w0 & DRAW_INSTANCES)
 		args.instances = body[draw_words(walk, before_instances)];
 	if (w0 & DRAW_INDIRECT) {
-		uint64_t va = indirect_address(walk, &body[draw_words(walk, before_indirect)]);
+		u64 va = indirect_address(walk, &body[draw_words(walk, before_indirect)]);
 
 		if (!load(walk, va, &args, args_size, "indirect draw arguments are unmapped"))
 			return;
@@ -280,15 +297,8 @@ static void vdm_draw(struct walk *walk)
 			args.count = 0;
 	}
 
-	/* The size is only a limit, so the first index is all that is certain to be fetched. */
-	if (w0 & DRAW_INDEX_BUFFER && !(w0 & DRAW_INDIRECT) && args.count && args.instances) {
-		uint64_t va = address(w0 & 0xff, body[0]);
-
-		if (walk->apple9 && w0 & DRAW_INDEX_SIZE)
-			va |= (uint64_t)(body[draw_words(walk, all) - 1] & 0xff) << 40;
-		if (!load(walk, va, NULL, 1, "index buffer is unmapped"))
-			return;
-	}
+	if (w0 & DRAW_INDEX_BUFFER && !(w0 & DRAW_INDIRECT) && args.count && args.instances)
+		touch_indices(walk, body[draw_words(walk, all) - 1]);
 	count_draw(walk, args.count, args.instances);
 }
 
@@ -337,8 +347,8 @@ static void cdm_launch(struct walk *walk)
 	};
 	unsigned int mode = LAUNCH_MODE(walk->w[0]);
 	unsigned int prefix_words = walk->apple9 ? 4 : 2;
-	const uint32_t *w = walk->w;
-	const uint32_t *body = &w[prefix_words];
+	const u32 *w = walk->w;
+	const u32 *body = &w[prefix_words];
 
 	if (mode > LAUNCH_FULLY_INDIRECT) {
 		malformed(walk, "undefined launch mode");
@@ -347,14 +357,14 @@ static void cdm_launch(struct walk *walk)
 	if (!load_block(walk, prefix_words + modes[mode].body_words))
 		return;
 	if (mode == LAUNCH_DIRECT)
-		walk->result.threads += (uint64_t)body[0] * body[1] * body[2];
+		walk->result.threads += (u64)body[0] * body[1] * body[2];
 	else if (!load(walk, indirect_address(walk, body), NULL, modes[mode].indirect_bytes,
 		       "indirect grid is unmapped"))
 		return;
 
 	walk->result.launches++;
 	if (walk->apple9)
-		touch_shader(walk, ((uint64_t)(w[3] & 0xff) << 40) + (uint64_t)w[2] * SHADER_ALIGN);
+		touch_shader(walk, ((u64)(w[3] & 0xff) << 40) + (u64)w[2] * SHADER_ALIGN);
 	else
 		touch_shader(walk, g13_shader(walk, w[1]));
 }

@@ -6,9 +6,7 @@
 #ifndef MODEL_STREAM_H
 #define MODEL_STREAM_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "core.h"
 
 enum stream_engine {
 	STREAM_VDM,
@@ -35,11 +33,11 @@ enum stream_dialect {
 struct stream {
 	enum stream_engine engine;
 	enum stream_dialect dialect;
-	uint64_t start;
-	uint64_t usc_base;
-	uint64_t window_base;
+	u64 start;
+	u64 usc_base;
+	u64 window_base;
 	bool may_have_holes;
-	bool (*read)(void *opaque, uint64_t va, void *to, size_t size, uint64_t *fault);
+	bool (*read)(void *opaque, u64 va, void *to, size_t size, u64 *fault);
 	void *opaque;
 };
 
@@ -65,13 +63,13 @@ enum stream_outcome {
 struct stream_result {
 	enum stream_outcome outcome;
 	const char *why;
-	uint64_t block;
-	uint64_t fault;
-	uint64_t blocks;
-	uint64_t draws;
-	uint64_t launches;
-	uint64_t vertices;
-	uint64_t threads;
+	u64 block;
+	u64 fault;
+	u64 blocks;
+	u64 draws;
+	u64 launches;
+	u64 vertices;
+	u64 threads;
 };
 
 struct stream_result stream_walk(const struct stream *stream);

@@ -133,8 +133,8 @@ static void check_samplers(struct g16_executor *x, struct layout *l, const struc
 
 	l->rule = "samplers";
 	if (has_mask || !heap)
-		G16_FIELDS(l, 0, mask);
-	G16_FIELDS(l, base, fields);
+		layout_fields(l, 0, mask, ARRAY_SIZE(mask));
+	layout_fields(l, base, fields, ARRAY_SIZE(fields));
 	g16_check_samplers(x->m, work, heap, count);
 	command->sampler_heap = heap;
 	command->sampler_count = count;
@@ -178,7 +178,7 @@ static void check_descriptor(struct g16_executor *x, const struct g16_work *work
 		     FW_SPAN(work->va, work->size, FW_CACHED, "compute descriptor"), work->bytes);
 	check_samplers(x, &l, work, &c->command);
 	l.rule = "compute-field";
-	G16_FIELDS(&l, 0, fields);
+	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	check_registers(&l, work, c->preempt.va);
 	layout_end(&l);
 }
@@ -220,7 +220,7 @@ static void check_operations(struct layout *l, const struct g16_work *work, cons
 		{ 0x2d4, 4, "end operation", G16_OP_END },
 	};
 
-	G16_FIELDS(l, 0, fields);
+	layout_fields(l, 0, fields, ARRAY_SIZE(fields));
 	mem_check(l->m, FW_SPAN(stats, STATS_SIZE, FW_CACHED, "compute statistics"));
 }
 
@@ -268,7 +268,7 @@ static u64 check_entry_stub(struct model *m, struct g16_work *work)
 	};
 
 	layout_begin(&l, m, "compute-entry", span, stub);
-	G16_FIELDS(&l, 0, fields);
+	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	layout_end(&l);
 	guard_bytes(m, &work->guards, span);
 	return target;

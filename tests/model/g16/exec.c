@@ -30,7 +30,8 @@ void g16_check_alias(struct model *m, struct g16_work *work, struct span object,
 			violation(m, "alias", "%s: alias %#lx is unmapped in context %u",
 				  object.name, alias, context);
 		else if (view.pa != original.pa)
-			violation(m, "alias", "%s: alias %#lx in context %u is PA %#lx, expected %#lx",
+			violation(m, "alias",
+				  "%s: alias %#lx in context %u is PA %#lx, expected %#lx",
 				  object.name, alias, context, view.pa, original.pa);
 		else if (view.class != GPU_RO)
 			violation(m, "alias-class",

@@ -23,8 +23,6 @@
 /* What the firmware and the GPU leave in memory whose meaning is unknown. */
 #define G16_RUBBISH		0xa5
 
-#define G16_FIELDS(l, base, fields)	layout_fields(l, base, fields, ARRAY_SIZE(fields))
-
 /**
  * struct g16_executor - checks and runs works
  * @m: the model

@@ -104,7 +104,8 @@ static bool check_directory(const struct g16_pool *pool, u64 first, const char *
 
 		right = found == expected;
 		if (!right)
-			violation(m, rule, "pool at %#lx: directory entry %lu is %#lx, expected %#lx",
+			violation(m, rule,
+				  "pool at %#lx: directory entry %lu is %#lx, expected %#lx",
 				  pool->va, n, found, expected);
 	}
 	free(entries);
@@ -127,7 +128,7 @@ static bool check_table(struct g16_pool *pool, u64 blocks)
 		};
 
 		layout_begin(&l, pool->x->m, "pool-table", span, NULL);
-		G16_FIELDS(&l, 0, row);
+		layout_fields(&l, 0, row, ARRAY_SIZE(row));
 		if (!layout_end(&l))
 			return false;
 	}
@@ -161,7 +162,7 @@ static bool check_descriptor(const struct g16_pool *pool)
 		return false;
 	}
 	layout_begin(&l, m, "pool-descriptor", descriptor_span(pool->va), pool->descriptor);
-	G16_FIELDS(&l, 0, fields);
+	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	return layout_end(&l);
 }
 
@@ -215,7 +216,8 @@ static void check_use_count(const struct g16_pool *pool)
 					"pool use count"));
 
 	if (count - pool->works > G16_MAX_UNFETCHED && !m->dead)
-		violation(m, "pool-use-count", "pool at %#lx: use count is %u at its work number %u",
+		violation(m, "pool-use-count",
+			  "pool at %#lx: use count is %u at its work number %u",
 			  pool->va, count, pool->works);
 }
 

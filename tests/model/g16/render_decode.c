@@ -109,8 +109,8 @@ static bool decode_geometry(struct render *r)
 {
 	const struct render_command *c = &r->command;
 	struct render_geometry *g = &r->geometry;
-	bool utile_known = (c->utile_width == 32 && c->utile_height == 32) ||
-			   ((c->utile_width == 32 || c->utile_width == 16) && c->utile_height == 16);
+	bool utile_known = c->utile_height && c->utile_height <= c->utile_width &&
+			   c->utile_width <= TILE_SIDE;
 	u64 utiles;
 
 	g->tib_blocks = ceil_div(c->sample_size * c->samples * c->utile_width * c->utile_height,

@@ -232,7 +232,7 @@ static void check_vertex_descriptor(const struct render *r, const struct derived
 
 	layout_begin(&l, r->x->m, "vertex-field",
 		     FW_SPAN(work->va, work->size, FW_CACHED, "vertex descriptor"), work->bytes);
-	G16_FIELDS(&l, 0, fields);
+	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	check_vertex_registers(&l, r, d);
 	layout_end(&l);
 }
@@ -420,7 +420,7 @@ static void check_saved_zls(struct layout *l, unsigned int base, const struct re
 		{ 0x28, 8, "comp_base", z->comp_base },
 	};
 
-	G16_FIELDS(l, base, fields);
+	layout_fields(l, base, fields, ARRAY_SIZE(fields));
 }
 
 /*
@@ -456,7 +456,7 @@ static void check_partial_state(struct layout *l, const struct render *r, const 
 		{ 0xa50, 8, "zls_pixels", c->zls_pixels },
 	};
 
-	G16_FIELDS(l, 0, fields);
+	layout_fields(l, 0, fields, ARRAY_SIZE(fields));
 	check_saved_zls(l, 0x948, &c->depth);
 	check_saved_zls(l, 0x978, &c->stencil);
 }
@@ -522,7 +522,7 @@ static void check_fragment_descriptor(const struct render *r, const struct deriv
 		     FW_SPAN(work->va, work->size, FW_CACHED, "fragment descriptor"), work->bytes);
 	check_partial_state(&l, r, d);
 	l.rule = "fragment-field";
-	G16_FIELDS(&l, 0, fields);
+	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	check_fragment_registers(&l, r, d);
 	layout_end(&l);
 	mem_check(r->x->m, FW_SPAN(own_value(work, FRAGMENT_END_TIME), 8, FW_SHARED,

@@ -40,7 +40,8 @@ static void check_operation(struct layout *l, const struct g16_work *work,
 		{ 0x44, 4, "uuid", work->uuid },
 	};
 
-	G16_FIELDS(l, ops->at + which * (OP_TIMESTAMP_SIZE + OP_WAIT_SIZE), fields);
+	layout_fields(l, ops->at + which * (OP_TIMESTAMP_SIZE + OP_WAIT_SIZE), fields,
+		      ARRAY_SIZE(fields));
 }
 
 /* Returns the destination, or 0 if there is none or the firmware refuses it. */
@@ -70,7 +71,7 @@ void g16_timestamps_fetch(struct g16_executor *x, struct g16_work *work,
 
 	ts->ops = ops;
 	ts->user_pair = user_pair;
-	G16_FIELDS(microsequence, ops->at, wait);
+	layout_fields(microsequence, ops->at, wait, ARRAY_SIZE(wait));
 	for (unsigned int which = G16_START; which <= G16_END; which++) {
 		check_operation(microsequence, work, ts, which);
 		ts->internal[which] = get_le(work->bytes + ops->internal_pair + 8 * which, 8);

@@ -133,7 +133,7 @@ static bool read_manager(struct model *m, struct g16_tvb *tvb, const struct g16_
 		{ 0x84, 4, "unk_84", UNKNOWN_AREA_GPU - G16_WINDOW },
 	};
 
-	G16_FIELDS(&l, 0, fields);
+	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	return layout_end(&l);
 }
 
@@ -156,13 +156,14 @@ static bool check_control_and_slot(struct g16_tvbs *tvbs, const struct g16_tvb *
 }
 
 /* A list of the initial pages, with @per_block entries of @size bytes for each block. */
-static bool check_list(struct model *m, struct span span, unsigned int size, unsigned int per_block)
+static bool check_list(struct model *m, struct span where, unsigned int size,
+		       unsigned int per_block)
 {
 	const u64 first_page = (FIRST_BLOCK_GPU - G16_WINDOW) / TVB_PAGE_SIZE;
-	u8 *list = model_alloc(span.size);
-	bool right = mem_read(m, span, list);
+	u8 *list = model_alloc(where.size);
+	bool right = mem_read(m, where, list);
 
-	for (u64 i = 0; right && i < span.size / size; i++) {
+	for (u64 i = 0; right && i < where.size / size; i++) {
 		u64 page = first_page + INITIAL_BLOCK_STEP * (i / per_block) + i % per_block;
 		u64 expected = i / per_block < INITIAL_BLOCKS ? page : 0;
 		u64 found = get_le(list + size * i, size);
@@ -170,7 +171,7 @@ static bool check_list(struct model *m, struct span span, unsigned int size, uns
 		right = found == expected;
 		if (!right)
 			violation(m, "tvb-list", "%s at %#lx: entry %lu is %#lx, expected %#lx",
-				  span.name, span.va, i, found, expected);
+				  where.name, where.va, i, found, expected);
 	}
 	free(list);
 	return right;
@@ -366,7 +367,8 @@ static void check_counts(struct g16_tvbs *tvbs, const struct g16_tvb *tvb)
 	LIST_FOREACH(use, &tvbs->uses, link)
 		received += use->vertex && !use->tvb && use->manager == tvb->manager;
 	if (submitted - received > G16_MAX_UNFETCHED)
-		violation(m, "tvb-counter", "TVB at %#lx: its counter is %u, with %u renders received",
+		violation(m, "tvb-counter",
+			  "TVB at %#lx: its counter is %u, with %u renders received",
 			  tvb->manager, submitted, received);
 
 	if (words != ((u64)tvb->blocks << 32 | tvb->blocks) && !tvb_has_requests(tvbs, tvb))
@@ -433,14 +435,14 @@ static void check_marks(const struct g16_tvb_use *use)
 	struct model *m = use->tvbs->m;
 
 	for (u32 i = 0; i < 2 * use->held; i++) {
-		struct span span = mark_span(use, use->pages[i / 2], i % 2);
-		u64 found = mem_load(m, span);
+		struct span mark = mark_span(use, use->pages[i / 2], i % 2);
+		u64 found = mem_load(m, mark);
 
 		if (found != use->mark) {
 			if (!m->dead)
 				violation(m, "tvb-page-modified",
 					  "TVB page at %#lx holds %#lx, but the tiler wrote %#lx",
-					  span.va, found, use->mark);
+					  mark.va, found, use->mark);
 			return;
 		}
 	}
@@ -486,9 +488,9 @@ void tvb_free_pages(struct g16_tvb_use *use)
 	give_back(use);
 }
 
-static void add_to(struct model *m, struct span span, u64 amount)
+static void add_to(struct model *m, struct span word, u64 amount)
 {
-	mem_store(m, span, mem_load(m, span) + amount);
+	mem_store(m, word, mem_load(m, word) + amount);
 }
 
 void tvb_count_overflows(struct g16_tvb_use *use, u64 overflows)

@@ -65,6 +65,7 @@ struct g16_tvb_use {
 	bool refused;
 	u64 retries;
 	struct timer retry;
+
 	LIST_ENTRY(g16_tvb_use) link;
 };
 

@@ -68,6 +68,7 @@ struct tvb_request {
 	u64 waited_ns;
 	bool optional;
 	bool covered;
+
 	TAILQ_ENTRY(tvb_request) link;
 };
 
@@ -391,9 +392,9 @@ static void check_reply(struct model *m, const struct tvb_request *request, cons
 	layout_begin(&l, m, "tvb-reply", FW_SPAN(0, G16_CONTROL_SIZE, FW_CACHED, "TVB reply"),
 		     record);
 	if (request->type == EVENT_GROW)
-		G16_FIELDS(&l, 0, grow);
+		layout_fields(&l, 0, grow, ARRAY_SIZE(grow));
 	else
-		G16_FIELDS(&l, 0, limit);
+		layout_fields(&l, 0, limit, ARRAY_SIZE(limit));
 	layout_end(&l);
 }
 

@@ -94,6 +94,7 @@ struct g16_tvbs {
 	struct tvb_options options;
 	struct tvb_counters counters;
 	struct g16_tvb slots[TVB_LAST_SLOT + 1];
+
 	LIST_HEAD(, g16_tvb_use) uses;
 	TAILQ_HEAD(, tvb_request) requests;
 	struct timer reply_timer;
