@@ -151,7 +151,9 @@ def _initialiser(row: Row, members: Collection[str]) -> str:
         for key, value in row.items()
         if value
     ]
-    text = "{~" + ", ".join(fields) + "~},"
+    # Only a string that has its line to itself may pass the last column.
+    long_string = fields[-1].endswith('"') and len(fields[-1]) > COLUMNS - TAB
+    text = "{~" + ", ".join(fields) + (", }," if long_string else "~},")
     lines = textwrap.wrap(
         text, COLUMNS - TAB, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
     )
