@@ -10,7 +10,7 @@
 #include "control.h"
 
 #define TEXT_SIZE	(MODEL_CONTROL_SIZE - MODEL_CONTROL_TEXT)
-#define COMMAND_SIZE	256
+#define COMMAND_SIZE	512
 
 static int mem_fd = -1;
 static u8 *window;
@@ -106,7 +106,9 @@ u64 model_get(const char *name)
 	return strtoull(reply, NULL, 0);
 }
 
-u64 model_completed(void)
+void model_audit(void)
 {
-	return model_get("computes") + model_get("renders");
+	char reply[MODEL_REPLY_SIZE];
+
+	CHECK_EQ(model_try("audit", reply), 0);
 }

@@ -14,7 +14,7 @@ int model_try(const char *command, char *reply);
 __printf(1, 2) void model_set(const char *format, ...);
 u64 model_get(const char *name);
 
-/* Compute and render commands that the model has completed. */
-u64 model_completed(void);
+/* Makes the model look for stale translations and changed memory, which are violations. */
+void model_audit(void);
 
 #endif /* GUEST_CONTROL_H */

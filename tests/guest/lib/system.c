@@ -16,6 +16,8 @@
 
 #define TEXT_SIZE	(256 * SZ_1K)
 #define LOG_RECORD_SIZE	2048
+#define RAM_STEP	(4 * SZ_1M)
+#define NEARLY_FULL_KIB	(16 * SZ_1K)
 #define QUIET_MS	40
 #define QUIET_SAMPLES	3
 
@@ -91,6 +93,24 @@ u64 meminfo_kib(const char *name)
 	return file_field("/proc/meminfo", name);
 }
 
+void ram_take(int advice)
+{
+	void *memory = mmap(NULL, RAM_STEP, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+
+	CHECK(memory != MAP_FAILED);
+	MUST(madvise(memory, RAM_STEP, advice));
+}
+
+void ram_fill(const char *gauge, int advice)
+{
+	/* The kernel keeps some memory free, so the gauge may never get there. */
+	u64 steps = meminfo_kib(gauge) * SZ_1K / RAM_STEP;
+
+	while (steps-- && meminfo_kib(gauge) > NEARLY_FULL_KIB)
+		ram_take(advice);
+}
+
 static const char *param_path(const char *name)
 {
 	static char path[PATH_MAX];
@@ -104,9 +124,18 @@ u64 param_get(const char *name)
 	return strtoull(file_read(param_path(name)), NULL, 0);
 }
 
+int param_try(const char *name, u64 value)
+{
+	int fd = must_open(param_path(name), O_WRONLY);
+	int error = dprintf(fd, "%llu", value) < 0 ? errno : 0;
+
+	close(fd);
+	return error;
+}
+
 void param_set(const char *name, u64 value)
 {
-	file_write(param_path(name), "%llu", value);
+	CHECK_EQ(param_try(name, value), 0);
 }
 
 static bool driver_is_quiet(void)

@@ -21,8 +21,17 @@ u64 driver_stat(const char *name);
 u64 tvb_stat(const char *name);
 u64 meminfo_kib(const char *name);
 
+/* Takes one more piece of RAM for good. With an @advice of MADV_FREE it acts like clean cache. */
+void ram_take(int advice);
+
+/* Does so until the line @gauge of /proc/meminfo is nearly 0. */
+void ram_fill(const char *gauge, int advice);
+
 u64 param_get(const char *name);
 void param_set(const char *name, u64 value);
+
+/* Returns 0 or a positive errno. */
+int param_try(const char *name, u64 value);
 
 /* Waits until the driver's workers have nothing left to do or to free. */
 void driver_settle(void);

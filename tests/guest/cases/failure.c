@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Jobs that fail through their fences, and a device that fails for good. */
+#include "test.h"
+
+#define CLIENTS	3
+
+/* Well-formed, but with no scissor array. */
+static struct command doomed(struct client *c)
+{
+	struct command cmd = command_create(c, RENDER);
+
+	cmd.render.isp_scissor_base = 0;
+	return cmd;
+}
+
+static void submit_unfenced(struct client *c, struct command cmd)
+{
+	struct job job = {};
+
+	job_add_serial(&job, cmd);
+	job_submit(c, c->queue, &job);
+}
+
+TEST(failure, out_sync_of_the_failed_job_ends_the_chain)
+{
+	struct client *c = client_open();
+	struct counter completed = counter_start("jobs_completed");
+	u32 failed = submit(c, c->queue, doomed(c), 0);
+
+	submit_unfenced(c, command_create(c, RENDER));
+	CHECK_EQ(run(c, command_create(c, COMPUTE)), 0);
+	CHECK_EQ(sync_result(c, failed), EINVAL);
+	CHECK_EQ(counted(completed), 2);
+}
+
+static void check_chain(struct client *c, bool all_at_once)
+{
+	struct counter completed = counter_start("jobs_completed");
+	struct gate gate = gate_create(c);
+	u32 before, cancelled, after;
+
+	before = submit(c, c->queue, command_create(c, COMPUTE), all_at_once ? gate.sync : 0);
+	submit_unfenced(c, doomed(c));
+	driver_settle();
+	submit_unfenced(c, command_create(c, COMPUTE));
+	submit_unfenced(c, command_create(c, RENDER));
+	cancelled = submit(c, c->queue, command_create(c, COMPUTE), 0);
+	after = submit(c, c->queue, command_create(c, RENDER), 0);
+	gate_open(&gate);
+
+	CHECK_EQ(sync_result(c, after), 0);
+	CHECK_EQ(sync_result(c, cancelled), ECANCELED);
+	CHECK_EQ(sync_result(c, before), 0);
+	CHECK_EQ(counted(completed), 2);
+}
+
+TEST(failure, cancels_up_to_the_next_out_sync)
+{
+	struct client *c = client_open();
+
+	check_chain(c, true);
+	context("the followers come after the failure");
+	check_chain(c, false);
+}
+
+TEST(failure, spares_other_queues)
+{
+	struct client *c = client_open();
+	u32 other = queue_create(c, DRM_ASAHI_PRIORITY_MEDIUM);
+
+	submit_unfenced(c, doomed(c));
+	driver_settle();
+	CHECK_EQ(sync_result(c, submit(c, other, command_create(c, RENDER), 0)), 0);
+	CHECK_EQ(run(c, command_create(c, COMPUTE)), ECANCELED);
+}
+
+TEST(failure, fence_signals_in_its_turn)
+{
+	struct client *c = client_open();
+	struct gate gate = gate_create(c);
+	u32 running, failed;
+
+	model_set("pause=1");
+	running = submit(c, c->queue, command_create(c, COMPUTE), 0);
+	failed = submit(c, c->queue, doomed(c), 0);
+	wait_in_flight(1);
+	sleep_ms(50);
+	CHECK(!sync_is_signalled(c, failed));
+	model_set("pause=0");
+	CHECK_EQ(sync_result(c, failed), EINVAL);
+	CHECK(sync_is_signalled(c, running));
+	CHECK_EQ(sync_result(c, running), 0);
+
+	failed = submit(c, c->queue, doomed(c), gate.sync);
+	driver_settle();
+	CHECK(!sync_is_signalled(c, failed));
+	gate_open(&gate);
+	CHECK_EQ(sync_result(c, failed), EINVAL);
+}
+
+static void expect_wedged(struct client *c, int log)
+{
+	struct drm_asahi_get_params args = { 0, 0, user_pointer(&c->params), sizeof(c->params) };
+
+	CHECK_EQ(try_ioctl(c->fd, DRM_IOCTL_ASAHI_GET_PARAMS, &args), ENODEV);
+	CHECK_EQ(try_ioctl(device_open(), DRM_IOCTL_ASAHI_GET_PARAMS, &args), ENODEV);
+	WAIT_UNTIL(strstr(log_read(log, LOG_ERR), "reboot"));
+}
+
+/* Three clients each have a job on the GPU and one waiting when @options strike. */
+static void check_wedge(const char *set_up, const char *options)
+{
+	struct client *clients[CLIENTS];
+	u32 published[CLIENTS], waiting[CLIENTS];
+	struct gate gates[CLIENTS];
+	struct counter doorbells;
+	int log = log_open();
+
+	for (int i = 0; i < CLIENTS; i++)
+		clients[i] = client_warm();
+	model_set("%s", set_up);
+	for (int i = 0; i < CLIENTS; i++) {
+		struct client *c = clients[i];
+		struct job job = {};
+
+		job_add_serial(&job, command_create(c, COMPUTE));
+		job_add_serial(&job, command_create(c, RENDER));
+		gates[i] = gate_create(c);
+		published[i] = job_submit_fenced(c, c->queue, &job);
+		waiting[i] = submit(c, c->queue, command_create(c, RENDER), gates[i].sync);
+	}
+	model_set("%s", options);
+
+	for (int i = 0; i < CLIENTS; i++)
+		CHECK(sync_result(clients[i], published[i]));
+	expect_wedged(clients[0], log);
+
+	doorbells = counter_start("doorbells");
+	for (int i = 0; i < CLIENTS; i++) {
+		struct client *c = clients[i];
+
+		gate_open(&gates[i]);
+		CHECK(sync_result(c, waiting[i]));
+		for (enum kind kind = 0; kind < KINDS; kind++)
+			CHECK(run(c, command_create(c, kind)));
+		client_close(c);
+	}
+	driver_settle();
+	CHECK_EQ(counted(doorbells), 0);
+	model_audit();
+}
+
+TEST_OF_KIND(failure, fault_wedges_the_device, TEST_FINAL)
+{
+	struct counter faults = counter_start("faults");
+
+	check_wedge("pause=1 inject=fault", "pause=0");
+	CHECK_EQ(counted(faults), 1);
+}
+
+TEST_OF_KIND(failure, hang_wedges_the_device, TEST_FINAL)
+{
+	param_set("job_timeout_ms", 3000);
+	check_wedge("pause=1 inject=hang", "pause=0");
+}
+
+TEST_OF_KIND(failure, crash_wedges_the_device, TEST_FINAL)
+{
+	/* The watchdog must not be what notices. */
+	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
+	check_wedge("pause=1", "trigger=crash");
+}

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The TVB and the rest of the machine: budget, accounting, reclaim and a lack of memory. */
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tvb.h"
+
+#define CGROUP		"/sys/fs/cgroup/"
+
+static void run_shrinkers(void)
+{
+	file_write("/proc/sys/vm/drop_caches", "2");
+}
+
+static bool shrunk_to(u64 blocks)
+{
+	run_shrinkers();
+	return tvb_stat("blocks") <= blocks;
+}
+
+TEST(memory, budget_scales_with_ram)
+{
+	u64 ram_blocks = meminfo_kib("MemTotal") * SZ_1K / TVB_BLOCK_SIZE;
+
+	CHECK_EQ(param_get("tvb_budget_mb"), 0);
+	CHECK_LE(ram_blocks / 32, tvb_stat("budget_blocks"));
+	CHECK_LE(tvb_stat("budget_blocks"), ram_blocks / 2);
+	param_set("tvb_budget_mb", 16);
+	CHECK_EQ(tvb_stat("budget_blocks"), 16 * SZ_1M / TVB_BLOCK_SIZE);
+}
+
+static void render_on_all(struct client **clients, unsigned int count, unsigned int blocks)
+{
+	u64 budget = tvb_stat("budget_blocks");
+	u32 done[count];
+
+	for (unsigned int i = 0; i < count; i++) {
+		struct client *c = clients[i];
+
+		done[i] = submit(c, c->queue, render_needing(c, blocks), 0);
+	}
+	for (unsigned int i = 0; i < count; i++) {
+		CHECK_LE(tvb_stat("budgeted_blocks"), budget);
+		CHECK_EQ(sync_result(clients[i], done[i]), 0);
+	}
+	driver_settle();
+	CHECK_LE(tvb_stat("blocks"), budget + count * clients[0]->chip->tvb_first_blocks);
+}
+
+TEST(memory, sixteen_heavy_clients_share_the_budget)
+{
+	enum { CLIENTS = 16, BUDGET_MB = 64, DEMAND = 200 };
+	struct counter granted = counter_start("tvb_blocks_granted");
+	struct counter partials = counter_start("partial_renders");
+	struct counter inits = counter_start("tvb_inits");
+	u64 reclaimed = tvb_stat("reclaimed_blocks"), held;
+	struct client *clients[CLIENTS];
+
+	param_set("tvb_budget_mb", BUDGET_MB);
+	for (int i = 0; i < CLIENTS; i++)
+		clients[i] = client_open();
+	render_on_all(clients, CLIENTS, DEMAND);
+	CHECK_LE(DEMAND / 2, counted(granted));
+	CHECK_LE(counted(granted), BUDGET_MB * SZ_1M / TVB_BLOCK_SIZE +
+				   tvb_stat("reclaimed_blocks") - reclaimed);
+	CHECK(counted(partials));
+
+	held = tvb_stat("blocks");
+	WAIT_UNTIL(shrunk_to(0));
+	CHECK_EQ(tvb_stat("budgeted_blocks"), 0);
+	CHECK_LE(held, tvb_stat("reclaimed_blocks") - reclaimed);
+
+	render_on_all(clients, CLIENTS, DEMAND);
+	CHECK_EQ(counted(inits), 2 * CLIENTS);
+}
+
+TEST(memory, shrinker_spares_a_tvb_in_use)
+{
+	struct client *busy = client_open(), *idle = client_open();
+	u64 pages, in_use;
+	u32 done;
+
+	CHECK_EQ(run(idle, render_needing(idle, 300)), 0);
+	for (int i = 0; i < 2; i++)
+		CHECK_EQ(run(busy, render_needing(busy, 30)), 0);
+	in_use = model_get("render_tvb_blocks");
+	driver_settle();
+	pages = driver_stat("kernel_pages");
+
+	model_set("pause=1");
+	done = submit(busy, busy->queue, render_needing(busy, 30), 0);
+	wait_in_flight(1);
+	WAIT_UNTIL(shrunk_to(299));
+	WAIT_UNTIL(driver_stat("kernel_pages") <= pages - 300 * TVB_BLOCK_SIZE / GPU_PAGE);
+	run_shrinkers();
+	CHECK_LE(in_use, tvb_stat("blocks"));
+	model_set("pause=0");
+	CHECK_EQ(sync_result(busy, done), 0);
+}
+
+TEST(memory, shrinker_and_a_render_that_waits_for_a_fence)
+{
+	struct client *c = client_open();
+	struct gate gate = gate_create(c);
+	u32 done;
+
+	CHECK_EQ(run(c, render_needing(c, 100)), 0);
+	done = submit(c, c->queue, render_needing(c, 100), gate.sync);
+	driver_settle();
+	run_shrinkers();
+	gate_open(&gate);
+	CHECK_EQ(sync_result(c, done), 0);
+}
+
+TEST(memory, shrinker_races_with_renders)
+{
+	struct counter inits = counter_start("tvb_inits");
+	struct command cmd;
+	struct client *c;
+	pid_t shrinker;
+
+	/* The kernel logs each use unless told not to. */
+	file_write("/proc/sys/vm/drop_caches", "4");
+	shrinker = child_fork();
+	while (!shrinker)
+		run_shrinkers();
+
+	c = client_open();
+	cmd = render_needing(c, 30);
+	for (int round = 0; counted(inits) < 10; round++) {
+		CHECK_LT(round, 2000);
+		CHECK_EQ(run(c, cmd), 0);
+		sleep_ms(round % 20);
+	}
+	child_kill(shrinker);
+}
+
+static u64 charged(void)
+{
+	return file_field(CGROUP "client/memory.stat", "kernel");
+}
+
+TEST(memory, blocks_are_charged_to_the_client)
+{
+	enum { BLOCKS = 400 };
+	struct client *c;
+	u64 before;
+
+	file_write(CGROUP "cgroup.subtree_control", "+memory");
+	CHECK(!mkdir(CGROUP "client", 0755) || errno == EEXIST);
+	file_write(CGROUP "client/cgroup.procs", "%d", getpid());
+	c = client_warm();
+	before = charged() - tvb_stat("blocks") * TVB_BLOCK_SIZE;
+
+	/* Growth happens in a worker, which must not take the blame. */
+	CHECK_EQ(run(c, render_needing(c, BLOCKS)), 0);
+	CHECK_EQ(model_get("render_partials"), 0);
+	WAIT_UNTIL(charged() >= before + BLOCKS * TVB_BLOCK_SIZE * 9 / 10);
+}
+
+/* The render is accepted while there is memory, and runs when @advice has filled it. */
+static struct client *render_when_full(const char *gauge, int advice, unsigned int blocks)
+{
+	struct client *c = client_open();
+	struct gate gate = gate_create(c);
+	u32 done = submit(c, c->queue, render_needing(c, blocks), gate.sync);
+
+	ram_fill(gauge, advice);
+	gate_open(&gate);
+	CHECK_EQ(sync_result(c, done), 0);
+	return c;
+}
+
+TEST(pressure, ram_is_full)
+{
+	struct counter refusals = counter_start("tvb_refusals");
+
+	render_when_full("MemAvailable", MADV_NORMAL, 2000);
+	CHECK(counted(refusals));
+	CHECK(model_get("render_partials"));
+}
+
+TEST(pressure, ram_is_full_of_cache)
+{
+	struct client *c = render_when_full("MemFree", MADV_FREE, 600);
+	struct command cmd = render_needing(c, 600);
+
+	/* Memory that can be reclaimed is as good as free, within a few frames. */
+	for (int frame = 0; model_get("render_partials"); frame++) {
+		CHECK_LT(frame, 8);
+		driver_settle();
+		CHECK_EQ(run(c, cmd), 0);
+	}
+}
+
+TEST(pressure, idle_tvbs_are_given_back)
+{
+	struct client *clients[] = { client_open(), client_open() };
+	pid_t glutton;
+
+	render_on_all(clients, ARRAY_SIZE(clients), 400);
+	CHECK_LE(2 * 400, tvb_stat("blocks"));
+
+	/* If the blocks stay, the kernel kills this process, and the case fails. */
+	glutton = child_fork();
+	if (!glutton) {
+		file_write("/proc/self/oom_score_adj", "1000");
+		while (tvb_stat("blocks"))
+			ram_take(MADV_NORMAL);
+		child_exit();
+	}
+	child_join(glutton);
+	render_on_all(clients, ARRAY_SIZE(clients), 400);
+}

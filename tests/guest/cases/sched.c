@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Scheduling: asynchronous submits, batches, full rings, pools, and an idle device. */
+#include <stdlib.h>
+
+#include "test.h"
+
+#define WORKER_EVENTS	"workqueue:workqueue_execute_start"
+#define TIMER_EVENTS	"timer:timer_expire_entry workqueue:workqueue_queue_work"
+#define WATCH_MS	500
+
+/* A serial job of @count commands, of which every @period-th is a render; none if 0. */
+static struct job *serial_job(struct client *c, unsigned int count, unsigned int period)
+{
+	struct command compute = command_create(c, COMPUTE), render = command_create(c, RENDER);
+	static struct job job;
+
+	job_reset(&job);
+	for (unsigned int i = 0; i < count; i++)
+		job_add_serial(&job, period && !(i % period) ? render : compute);
+	return &job;
+}
+
+TEST(sched, ioctl_returns_while_the_gpu_stands_still)
+{
+	enum { JOBS = 16 };
+	struct client *c = client_open();
+	struct counter completed = counter_start("jobs_completed");
+	u32 done[JOBS];
+
+	model_set("pause=1");
+	for (int i = 0; i < JOBS; i++)
+		done[i] = submit(c, c->queue, command_create(c, i % KINDS), 0);
+	wait_in_flight(JOBS);
+	for (int i = 0; i < JOBS; i++)
+		CHECK(!sync_is_signalled(c, done[i]));
+	CHECK_EQ(counted(completed), 0);
+
+	model_set("pause=0");
+	for (int i = 0; i < JOBS; i++)
+		CHECK_EQ(sync_result(c, done[i]), 0);
+	CHECK_EQ(counted(completed), JOBS);
+}
+
+TEST(sched, fewest_batches_and_doorbells)
+{
+	static const struct {
+		const char *name;
+		unsigned int count, period, batches, render_doorbells, compute_doorbells;
+	} rows[] = {
+		{ "64 compute commands", 64, 0, 1, 0, 1 },
+		{ "32 renders", 32, 1, 1, 1, 0 },
+		{ "32 of each, in turn", 64, 2, 1, 1, 1 },
+		{ "64 renders with barriers, too many for a lane", 64, 1, 2, 2, 0 },
+	};
+	struct client *c = client_warm();
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct counter render = counter_start("doorbells_render");
+		struct counter compute = counter_start("doorbells_compute");
+		u64 batches = driver_stat("batches");
+
+		context("%s", rows[i].name);
+		CHECK_EQ(job_run(c, serial_job(c, rows[i].count, rows[i].period)), 0);
+		CHECK_EQ(driver_stat("batches") - batches, rows[i].batches);
+		CHECK_EQ(counted(render), rows[i].render_doorbells);
+		CHECK_EQ(counted(compute), rows[i].compute_doorbells);
+		driver_settle();
+	}
+}
+
+static unsigned int driver_events(const char *trace)
+{
+	return count_matches(trace, "agx_") + count_matches(trace, "drm_sched_");
+}
+
+/* With work outstanding a timer may back up the interrupt, but nothing may run back to back. */
+static void expect_no_spinning(void)
+{
+	u64 start = now_ns(), runs;
+
+	trace_start(WORKER_EVENTS);
+	sleep_ms(WATCH_MS);
+	runs = driver_events(trace_stop());
+	CHECK_LE(runs, (now_ns() - start) / 1000000 / 2);
+}
+
+TEST(sched, full_ring)
+{
+	enum { SINGLES = 32 };
+	struct client *c = client_warm(), *other = client_warm();
+	unsigned int total = 10 * c->chip->lane_items, count = 0;
+	struct stamps stamps = stamps_create(c, 2 * total * STAMP_SLOTS);
+	struct command commands[] = { command_create(c, COMPUTE), command_create(c, RENDER) };
+	u32 timeline = sync_create(c), bystander;
+	struct counter arrived;
+	int log = log_open();
+	u64 jobs = 0;
+
+	model_set("pause=1 reset_peaks=1");
+	for (; count < total; jobs++) {
+		/* The largest submit, first of renders and then of compute, between single ones. */
+		unsigned int size = jobs % SINGLES ? 1 : c->params.max_commands_per_submission;
+		enum kind kind = (size == 1 ? jobs : jobs / SINGLES + 1) % KINDS;
+		struct job job = {};
+
+		while (size--)
+			job_add_serial(&job, command_stamped(commands[kind], &stamps, count++));
+		job_signal(&job, timeline, jobs + 1);
+		job_submit(c, c->queue, &job);
+	}
+	WAIT_UNTIL(model_get("in_flight"));
+	expect_no_spinning();
+	CHECK_LE(model_get("in_flight"), KINDS * c->chip->lane_works);
+
+	arrived = counter_start("in_flight");
+	bystander = submit(other, other->queue, command_create(other, RENDER), 0);
+	WAIT_UNTIL(counted(arrived) == 1);
+
+	model_set("pause=0");
+	CHECK_EQ(sync_result(other, bystander), 0);
+	timeline_wait(c, timeline, jobs);
+	for (unsigned int i = 1; i < count; i++)
+		expect_ran_before(&stamps, i - 1, i);
+	CHECK_LE(model_get("lane_max"), c->chip->lane_items);
+	CHECK_EQ(strlen(log_read(log, LOG_INFO)), 0);
+}
+
+/* What the driver holds, and how often it has changed a mapping. */
+struct footprint {
+	u64 pages;
+	u64 invalidations;
+};
+
+/* Measured with all the jobs in flight, so that what they take and give back shows too. */
+static struct footprint burst(struct client *c, const struct job *job)
+{
+	enum { JOBS = 8 };
+	struct footprint footprint;
+	u32 done = 0;
+
+	model_set("pause=1");
+	for (int i = 0; i < JOBS; i++)
+		done = job_submit_fenced(c, c->queue, job);
+	wait_in_flight(JOBS * (job->renders + job->computes));
+	footprint.pages = driver_stat("kernel_pages");
+	footprint.invalidations = model_get("tlbi_page") + model_get("tlbi_asid") +
+				  model_get("tlbi_global") + model_get("tlbi_all");
+	model_set("pause=0");
+	CHECK_EQ(sync_result(c, done), 0);
+	driver_settle();
+	return footprint;
+}
+
+TEST(sched, steady_state_takes_no_pages)
+{
+	struct client *c = client_warm();
+	const struct job *job = serial_job(c, 4, 2);
+	u64 cold = driver_stat("kernel_pages"), idle;
+	struct footprint warm;
+
+	burst(c, job);
+	warm = burst(c, job);
+	idle = driver_stat("kernel_pages");
+	CHECK_LT(cold, warm.pages);
+	CHECK_EQ(warm.pages, idle);
+	for (int i = 0; i < 5; i++) {
+		struct footprint again = burst(c, job);
+
+		CHECK_EQ(again.pages, warm.pages);
+		CHECK_EQ(again.invalidations, warm.invalidations);
+	}
+}
+
+TEST(sched, idle_device_runs_no_timer_or_worker)
+{
+	struct client *c = client_warm();
+	u64 runs;
+
+	/* The watchdog is armed for this job, and would expire within the watch. */
+	param_set("job_timeout_ms", 3 * WATCH_MS);
+	trace_start(WORKER_EVENTS " " TIMER_EVENTS);
+	CHECK_EQ(job_run(c, serial_job(c, 2, 2)), 0);
+	driver_settle();
+	CHECK(driver_events(trace_stop()));
+
+	runs = driver_stat("service_runs");
+	trace_start(WORKER_EVENTS " " TIMER_EVENTS);
+	sleep_ms(4 * WATCH_MS);
+	CHECK_EQ(driver_events(trace_stop()), 0);
+	CHECK_EQ(driver_stat("service_runs"), runs);
+}
+
+TEST(sched, late_retirement_and_lost_interrupts)
+{
+	static const char *const modes[] = { "retire=early", "retire=late", "drop_irq=1000" };
+	struct client *c = client_warm();
+	const struct job *job = serial_job(c, 6, 2);
+
+	for (size_t i = 0; i < ARRAY_SIZE(modes); i++) {
+		struct counter completed = counter_start("jobs_completed");
+
+		context("%s", modes[i]);
+		model_set("%s", modes[i]);
+		for (int round = 0; round < 8; round++)
+			CHECK_EQ(job_run(c, job), 0);
+		WAIT_UNTIL(counted(completed) == 8 * 6);
+	}
+}
+
+TEST(sched, more_queues_than_the_firmware_has_slots)
+{
+	/* Four times the 128 scheduler contexts, and far more than have event slots. */
+	enum { QUEUES = 512, ROUNDS = 2 };
+	struct client *c = client_warm();
+	struct command commands[] = { command_create(c, COMPUTE), command_create(c, RENDER) };
+	struct counter completed = counter_start("jobs_completed");
+	static u32 queues[QUEUES], done[QUEUES];
+
+	for (int i = 0; i < QUEUES; i++)
+		queues[i] = queue_create(c, i % 2);
+	for (int round = 0; round < ROUNDS; round++) {
+		model_set("pause=1");
+		for (int i = 0; i < QUEUES; i++)
+			done[i] = submit(c, queues[i], commands[(i + round) % 8 == 0], 0);
+		model_set("pause=0");
+		for (int i = 0; i < QUEUES; i++)
+			CHECK_EQ(sync_result(c, done[i]), 0);
+	}
+	CHECK_EQ(counted(completed), QUEUES * ROUNDS);
+}
+
+/* Each client's stream is at the same address, and has a length of its own. */
+static struct command own_stream(struct client *c, unsigned int index)
+{
+	c->streams_used = 0;
+	return as_compute(compute_command(c, index + 1));
+}
+
+static void run_all_at_once(struct client **clients, unsigned int count)
+{
+	struct counter launches = counter_start("launches");
+	u32 done[count];
+
+	model_set("pause=1");
+	for (unsigned int i = 0; i < count; i++)
+		done[i] = submit(clients[i], clients[i]->queue, own_stream(clients[i], i), 0);
+	model_set("pause=0");
+	for (unsigned int i = 0; i < count; i++)
+		CHECK_EQ(sync_result(clients[i], done[i]), 0);
+	CHECK_EQ(counted(launches), count * (count + 1) / 2);
+}
+
+static void run_in_turn(struct client **clients, unsigned int count)
+{
+	for (unsigned int i = 0; i < count; i++) {
+		context("client %u", i);
+		CHECK_EQ(run(clients[i], own_stream(clients[i], i)), 0);
+		CHECK_EQ(model_get("compute_launches"), i + 1);
+	}
+}
+
+/*
+ * A VM that has computed pins 32 MiB, so only a few more than there are slots can be busy at a
+ * time, and even those need a guest with more memory than usual.
+ */
+TEST_OF_KIND(sched, more_vms_than_the_firmware_has_slots, TEST_SPECIAL)
+{
+	enum { IDLE_VM_PAGES = 32 };
+	struct client *first = client_open(), **clients;
+	unsigned int count = 4 * first->chip->contexts, busy = first->chip->contexts + 5;
+	u64 pages = driver_stat("kernel_pages");
+
+	CHECK_LE(busy * 36 * SZ_1K, meminfo_kib("MemAvailable"));
+	clients = calloc(count, sizeof(*clients));
+	for (unsigned int i = 0; i < count; i++)
+		clients[i] = client_on_file(first->fd);
+	pages = (driver_stat("kernel_pages") - pages) / count;
+	note("an idle VM with one queue holds %llu pages", pages);
+	CHECK_LE(pages, IDLE_VM_PAGES);
+
+	run_all_at_once(clients, busy);
+	run_in_turn(clients, busy);
+	for (unsigned int i = busy; i < count; i++) {
+		client_release(clients[i - busy]);
+		run_in_turn(&clients[i], 1);
+	}
+	run_all_at_once(&clients[count - busy], busy);
+}

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# What Debian's Mesa draws in the tests and in the demonstration.
+
+# The lowest ceiling that the driver takes: the size of a new TVB.
+# shellcheck disable=SC2034 # for the scripts that source this one
+SMALLEST_TVB=11
+
+draw_small_frames() {
+	agx-gles 50 100
+}
+
+draw_millions_of_triangles() {
+	agx-gles 3 2000000 "$@"
+}
+
+run_vkmark() {
+	vkmark --winsys headless --size 640x480 --benchmark vertex:duration=0.5 \
+		--benchmark texture:duration=0.5 --benchmark clear:duration=0.5
+}
