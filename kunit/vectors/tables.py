@@ -151,9 +151,7 @@ def _initialiser(row: Row, members: Collection[str]) -> str:
         for key, value in row.items()
         if value
     ]
-    # Only a string that has its line to itself may pass the last column.
-    long_string = fields[-1].endswith('"') and len(fields[-1]) > COLUMNS - TAB
-    text = "{~" + ", ".join(fields) + (", }," if long_string else "~},")
+    text = "{~" + ", ".join(fields) + "~},"
     lines = textwrap.wrap(
         text, COLUMNS - TAB, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
     )
