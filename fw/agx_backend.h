@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AGX_BACKEND_H
+#define AGX_BACKEND_H
+
+#include "fw/agx_fw.h"
+
+struct agx_range;
+struct agx_vm_layout;
+struct platform_device;
+struct seq_file;
+
+/**
+ * enum agx_activity - how soon the firmware must be looked at again
+ * @AGX_IDLE: not before something is published
+ * @AGX_RUNNING: an interrupt is due, but could be lost
+ * @AGX_SETTLING: something is about to happen that raises no interrupt
+ */
+enum agx_activity {
+	AGX_IDLE,
+	AGX_RUNNING,
+	AGX_SETTLING,
+};
+
+/**
+ * struct agx_tvb_usage - what the firmware is thought to count for a TVB
+ * @partial_renders: inferred from older chips, so for diagnosis only
+ */
+struct agx_tvb_usage {
+	u64 partial_renders;
+};
+
+/**
+ * struct agx_backend - all that differs between chips
+ *
+ * A command is reserved in the ioctl, which obtains all its memory. Its job
+ * then acquires slots, and the command is published, finishes and retires; or
+ * it is unreserved instead of being published. Operations named _locked run
+ * under &agx_fw.lock, where they cannot wait for the GPU or for reclaim.
+ *
+ * @name: the chip, as its owner knows it
+ * @verified: the back end has been seen to work on hardware
+ * @create: checks the device tree and builds all that the firmware needs to
+ *	start. Touches no register.
+ * @power_up: the register accesses after which probe may still give up
+ * @start: starts the firmware, which is possible once per boot
+ * @stop: stops it, for shutdown
+ * @vm_layout: fills in a VM's address ranges, or says what is wrong with
+ *	the kernel range that user space asks for
+ * @vm_create: obtains no GPU memory yet
+ * @vm_destroy: after the VM's queues
+ * @check_shader_base: says what is wrong with it, or returns NULL
+ * @queue_create: obtains no GPU memory yet
+ * @queue_destroy: after all its commands have retired; never waits for the GPU
+ * @check: says why a well-formed command cannot run, or returns NULL
+ * @reserve: obtains a command's memory. -ENOSPC if its VM has no room for it.
+ * @unreserve_locked: undoes that for a command that will not be published
+ * @acquire_locked: takes every slot that commands of @kinds, a mask of
+ *	&enum agx_command_kind, need; or takes none and returns false
+ * @release_locked: gives them back, after the commands have retired
+ * @publish_locked: hands the first of @count commands to the firmware, as one
+ *	batch, and returns how many. Fewer may go once others have retired.
+ * @service_locked: answers the firmware, and reports what has finished and retired
+ * @tvb_prepare: makes the page tables of all the VM's TVB blocks
+ * @tvb_block_address: where the block with this index belongs in the VM
+ * @tvb_withdraw_locked: makes the firmware forget the TVB of a VM that has no
+ *	reserved render, so that its blocks can be freed. False if it cannot.
+ * @tvb_usage_locked: reads the TVB's counters
+ */
+struct agx_backend {
+	const char *name;
+	bool verified;
+
+	struct agx_fw *(*create)(struct platform_device *pdev, struct agx_mmu *mmu);
+	int (*power_up)(struct agx_fw *fw);
+	int (*start)(struct agx_fw *fw);
+	void (*stop)(struct agx_fw *fw);
+
+	const char *(*vm_layout)(struct agx_fw *fw, const struct agx_range *kernel,
+				 struct agx_vm_layout *layout);
+	struct agx_fw_vm *(*vm_create)(struct agx_fw *fw, struct agx_vm *vm);
+	void (*vm_destroy)(struct agx_fw_vm *vm);
+
+	const char *(*check_shader_base)(struct agx_fw_vm *vm, u64 shader_base);
+	struct agx_fw_queue *(*queue_create)(struct agx_fw_vm *vm, u32 priority, u64 shader_base);
+	void (*queue_destroy)(struct agx_fw_queue *queue);
+
+	const char *(*check)(struct agx_fw_queue *queue, const struct agx_command *command);
+	int (*reserve)(struct agx_fw_queue *queue, struct agx_command *command);
+	void (*unreserve_locked)(struct agx_fw_queue *queue, struct agx_command *command);
+	bool (*acquire_locked)(struct agx_fw_queue *queue, unsigned long kinds);
+	void (*release_locked)(struct agx_fw_queue *queue, unsigned long kinds);
+	unsigned int (*publish_locked)(struct agx_fw_queue *queue, struct agx_command *commands,
+				       unsigned int count);
+	enum agx_activity (*service_locked)(struct agx_fw *fw);
+
+	int (*tvb_prepare)(struct agx_fw_vm *vm);
+	u64 (*tvb_block_address)(struct agx_fw_vm *vm, u32 index);
+	bool (*tvb_withdraw_locked)(struct agx_fw_vm *vm);
+	void (*tvb_usage_locked)(struct agx_fw_vm *vm, struct agx_tvb_usage *usage);
+};
+
+extern const struct agx_backend agx_g16_backend;
+
+#endif /* AGX_BACKEND_H */

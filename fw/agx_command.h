@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AGX_COMMAND_H
+#define AGX_COMMAND_H
+
+#include <linux/types.h>
+
+#include <uapi/drm/asahi_drm.h>
+
+#define AGX_MAX_COMMANDS	64
+#define AGX_MAX_ATTACHMENTS	16
+
+struct agx_timestamps;
+
+enum agx_command_kind {
+	AGX_RENDER,
+	AGX_COMPUTE,
+	AGX_COMMAND_KINDS,
+};
+
+/* A compute command has the first two; for a render they are the vertex stage's. */
+enum agx_timestamp_point {
+	AGX_TIMESTAMP_START,
+	AGX_TIMESTAMP_END,
+	AGX_TIMESTAMP_FRAGMENT_START,
+	AGX_TIMESTAMP_FRAGMENT_END,
+	AGX_TIMESTAMP_POINTS,
+};
+
+/**
+ * struct agx_timestamp - where one timestamp goes
+ * @buffer: a counted reference, or NULL for nowhere
+ * @offset: checked to be aligned and inside @buffer
+ */
+struct agx_timestamp {
+	struct agx_timestamps *buffer;
+	u32 offset;
+};
+
+/**
+ * struct agx_command - one checked command, the same for every chip
+ * @kind: which member of the union is valid
+ * @after: for each kind, the earlier command of its queue that it waits for:
+ *	1 is the latest of that kind, 2 the one before it, and 0 none
+ * @error: set by the back end before it reports the command as finished
+ * @job: for the layer that receives the events
+ * @reservation: the back end's, from reserving until retiring
+ * @timestamps: indexed by &enum agx_timestamp_point
+ * @render: the kernel's copy of what user space sent
+ * @compute: likewise
+ */
+struct agx_command {
+	enum agx_command_kind kind;
+	u8 after[AGX_COMMAND_KINDS];
+	int error;
+	void *job;
+	void *reservation;
+	struct agx_timestamp timestamps[AGX_TIMESTAMP_POINTS];
+	union {
+		struct drm_asahi_cmd_render render;
+		struct drm_asahi_cmd_compute compute;
+	};
+};
+
+static inline bool agx_command_has_timestamps(const struct agx_command *command)
+{
+	for (int point = 0; point < AGX_TIMESTAMP_POINTS; point++)
+		if (command->timestamps[point].buffer)
+			return true;
+
+	return false;
+}
+
+#endif /* AGX_COMMAND_H */

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AGX_FW_H
+#define AGX_FW_H
+
+#include <linux/atomic.h>
+#include <linux/mutex.h>
+
+#include "fw/agx_command.h"
+#include "fw/agx_timestamps.h"
+
+struct agx_backend;
+struct agx_mmu;
+struct agx_vm;
+
+/* Why the firmware can no longer be used. Only a reboot brings it back. */
+enum agx_failure {
+	AGX_FAILURE_NONE,
+	AGX_FAILURE_START,
+	AGX_FAILURE_CRASH,
+	AGX_FAILURE_HALT,
+	AGX_FAILURE_HANG,
+	AGX_FAILURE_PROTOCOL,
+	AGX_FAILURE_SHUTDOWN,
+};
+
+/**
+ * struct agx_fw_vm - a VM as a back end sees it, embedded in its own structure
+ * @fw: the device
+ * @vm: the address space, which outlives this structure
+ * @owner: for the layer that receives the events
+ */
+struct agx_fw_vm {
+	struct agx_fw *fw;
+	struct agx_vm *vm;
+	void *owner;
+};
+
+/**
+ * struct agx_fw_queue - a queue as a back end sees it, embedded likewise
+ * @vm: where its commands run
+ * @priority: &enum drm_asahi_priority
+ * @shader_base: what its commands' shader offsets count from
+ */
+struct agx_fw_queue {
+	struct agx_fw_vm *vm;
+	u32 priority;
+	u64 shader_base;
+};
+
+/**
+ * struct agx_fw_events - how the firmware's news travels upward
+ * @finished: a command's results are in memory, or it has an error. Called
+ *	once, in any context including the hard interrupt.
+ * @retired: the firmware has let go of a finished command and of all it named.
+ *	Called under &agx_fw.lock.
+ * @attention: &agx_backend.service has work to do, or the device has failed.
+ *	Called in any context.
+ * @tvb_grow: the firmware wants more than the @blocks that it has of this VM's
+ *	TVB. Returns how many are mapped for it now; @blocks refuses. Called under
+ *	&agx_fw.lock, and only while the VM has an unretired render.
+ */
+struct agx_fw_events {
+	void (*finished)(struct agx_command *command);
+	void (*retired)(struct agx_command *command);
+	void (*attention)(void *listener);
+	u32 (*tvb_grow)(struct agx_fw_vm *vm, u32 blocks);
+};
+
+/**
+ * struct agx_tvb_geometry - the chip's Tiled Vertex Buffer
+ * @block_size: bytes in the unit of growth
+ * @initial_blocks: what the firmware is given without asking
+ * @max_blocks: the most that a VM has addresses for
+ * @tiles_per_block: a frame needs a block for this many 32x32 tiles
+ * @block_multiple: and that number rounded up to a multiple of this
+ */
+struct agx_tvb_geometry {
+	u32 block_size;
+	u32 initial_blocks;
+	u32 max_blocks;
+	u32 tiles_per_block;
+	u32 block_multiple;
+};
+
+/**
+ * struct agx_fw - the firmware of one GPU, embedded in its back end's structure
+ * @backend: the chip's operations
+ * @dev: the platform device
+ * @mmu: its MMU
+ * @events: set before the firmware is started
+ * @listener: argument of &agx_fw_events.attention
+ * @params: what user space is told
+ * @tvb: TVB geometry
+ * @queue_depth: commands of one queue that the firmware can hold at best
+ * @timestamps: where user timestamp buffers are mapped
+ * @lock: covers publishing, retiring and all that is lent to jobs. Fences wait
+ *	for its holder, so it is never held across memory reclaim.
+ * @failure: the first &enum agx_failure
+ */
+struct agx_fw {
+	const struct agx_backend *backend;
+	struct device *dev;
+	struct agx_mmu *mmu;
+	const struct agx_fw_events *events;
+	void *listener;
+	struct drm_asahi_params_global params;
+	struct agx_tvb_geometry tvb;
+	unsigned int queue_depth;
+	struct agx_timestamp_window timestamps;
+	struct mutex lock;
+	atomic_t failure;
+};
+
+void agx_fw_init(struct agx_fw *fw, const struct agx_backend *backend, struct device *dev,
+		 struct agx_mmu *mmu);
+bool agx_fw_fail(struct agx_fw *fw, enum agx_failure failure);
+const char *agx_failure_name(enum agx_failure failure);
+
+static inline enum agx_failure agx_fw_failure(const struct agx_fw *fw)
+{
+	return atomic_read(&fw->failure);
+}
+
+#endif /* AGX_FW_H */

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AGX_SCRATCH_H
+#define AGX_SCRATCH_H
+
+#include <linux/list.h>
+#include <linux/mutex.h>
+
+#include <drm/drm_mm.h>
+
+#include "mmu/agx_pages.h"
+
+struct agx_fw;
+struct agx_scratch_pool;
+struct agx_space;
+
+/**
+ * struct agx_scratch_heap - all the scratch memory of one VM
+ * @fw: the device
+ * @space: where it is mapped
+ * @grow_lock: covers @mm and @pools; taken before &agx_fw.lock
+ * @mm: its addresses
+ * @pools: one for each size, most recently used first
+ */
+struct agx_scratch_heap {
+	struct agx_fw *fw;
+	struct agx_space *space;
+	struct mutex grow_lock;
+	struct drm_mm mm;
+	struct list_head pools;
+};
+
+/**
+ * struct agx_scratch - one command's scratch area
+ * @link: in its pool's idle list, under &agx_fw.lock
+ * @node: its addresses, and a guard page
+ * @pages: its memory, mapped for the CPU too
+ */
+struct agx_scratch {
+	struct list_head link;
+	struct drm_mm_node node;
+	struct agx_pages pages;
+};
+
+void agx_scratch_heap_init(struct agx_scratch_heap *heap, struct agx_fw *fw,
+			   struct agx_space *space, u64 start, u64 size);
+void agx_scratch_heap_fini(struct agx_scratch_heap *heap);
+
+struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 size);
+void agx_scratch_unreserve_locked(struct agx_scratch_pool *pool);
+
+bool agx_scratch_available_locked(const struct agx_scratch_pool *pool);
+struct agx_scratch *agx_scratch_take_locked(struct agx_scratch_pool *pool);
+void agx_scratch_put_locked(struct agx_scratch_pool *pool, struct agx_scratch *scratch);
+
+#endif /* AGX_SCRATCH_H */

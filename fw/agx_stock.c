@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+/**
+ * DOC: Stocks
+ *
+ * Work slots, firmware queues, operand pools and the firmware's half of a TVB
+ * are alike. They are dear to make, the firmware can take only so many, most
+ * can never be freed because it may have them in its cache, and each must be
+ * set up for one VM or queue before use. A stock holds the items of one kind.
+ *
+ * The ioctl *reserves*: it records the demand and, while the stock is below its
+ * limit, makes an item if the borrower has too few. Publishing *takes*, which
+ * needs no memory. An item stays set up for its borrower afterwards, so a steady
+ * client gets its own back at no cost. Once the stock is at its limit, takers
+ * get the item that has been idle longest, whoever had it.
+ *
+ * While there is any demand, at least one item exists. Items in use come back
+ * when published work retires, so a taker that finds none need only wait.
+ */
+
+#include <linux/cleanup.h>
+#include <linux/err.h>
+#include <linux/lockdep.h>
+
+#include "fw/agx_stock.h"
+
+void agx_stock_init(struct agx_stock *stock, const struct agx_stock_ops *ops, struct mutex *lock,
+		    unsigned int limit)
+{
+	*stock = (struct agx_stock){ .ops = ops, .lock = lock, .limit = limit };
+	mutex_init(&stock->create_lock);
+	ida_init(&stock->indices);
+	INIT_LIST_HEAD(&stock->spare);
+	INIT_LIST_HEAD(&stock->idle);
+}
+
+void agx_borrower_init(struct agx_borrower *borrower, struct agx_stock *stock, unsigned int limit)
+{
+	*borrower = (struct agx_borrower){ .stock = stock, .limit = limit };
+	INIT_LIST_HEAD(&borrower->idle);
+}
+
+static void agx_stock_make_idle(struct agx_stock_item *item)
+{
+	list_add_tail(&item->stock_link, &item->borrower->stock->idle);
+	list_add(&item->borrower_link, &item->borrower->idle);
+}
+
+static void agx_stock_detach(struct agx_stock *stock, struct agx_stock_item *item)
+{
+	stock->ops->detach(stock, item);
+	list_del(&item->borrower_link);
+	list_move_tail(&item->stock_link, &stock->spare);
+	item->borrower->owned--;
+	item->borrower = NULL;
+}
+
+static void agx_stock_attach_spare(struct agx_stock *stock, struct agx_borrower *borrower)
+{
+	struct agx_stock_item *item = list_first_entry(&stock->spare, typeof(*item), stock_link);
+
+	list_del(&item->stock_link);
+	item->borrower = borrower;
+	borrower->owned++;
+	stock->ops->attach(stock, item);
+	item->used = true;
+	agx_stock_make_idle(item);
+}
+
+/* Returns false if the borrower is short of an item that the stock could make. */
+static bool agx_stock_supply(struct agx_stock *stock, struct agx_borrower *borrower)
+{
+	if (borrower->owned >= min(borrower->demand, borrower->limit))
+		return true;
+
+	if (list_empty(&stock->spare))
+		return stock->total >= stock->limit;
+
+	agx_stock_attach_spare(stock, borrower);
+	return true;
+}
+
+static int agx_stock_grow(struct agx_stock *stock, struct agx_borrower *borrower)
+{
+	struct agx_stock_item *item;
+	int index;
+
+	guard(mutex)(&stock->create_lock);
+
+	scoped_guard(mutex, stock->lock)
+		if (agx_stock_supply(stock, borrower))
+			return 0;
+
+	index = ida_alloc(&stock->indices, GFP_KERNEL);
+	if (index < 0)
+		return index;
+
+	item = stock->ops->create(stock, index);
+	if (IS_ERR(item)) {
+		ida_free(&stock->indices, index);
+		return PTR_ERR(item);
+	}
+	item->index = index;
+
+	guard(mutex)(stock->lock);
+	list_add_tail(&item->stock_link, &stock->spare);
+	stock->total++;
+	agx_stock_supply(stock, borrower);
+
+	return 0;
+}
+
+/**
+ * agx_stock_reserve() - announce that an item will be taken
+ * @borrower: who will take it
+ *
+ * Running out of memory matters only if there is no item at all to wait for.
+ *
+ * Return: 0, or a negative error with nothing reserved.
+ */
+int agx_stock_reserve(struct agx_borrower *borrower)
+{
+	struct agx_stock *stock = borrower->stock;
+	int err;
+
+	scoped_guard(mutex, stock->lock) {
+		if (borrower->demand++ < borrower->limit)
+			stock->wanted++;
+		if (agx_stock_supply(stock, borrower))
+			return 0;
+	}
+
+	err = agx_stock_grow(stock, borrower);
+	if (!err)
+		return 0;
+
+	guard(mutex)(stock->lock);
+	if (stock->total)
+		return 0;
+
+	agx_stock_unreserve_locked(borrower);
+	return err;
+}
+
+/* Ends a reservation, whether or not an item was taken and put for it. */
+void agx_stock_unreserve_locked(struct agx_borrower *borrower)
+{
+	lockdep_assert_held(borrower->stock->lock);
+
+	if (--borrower->demand < borrower->limit)
+		borrower->stock->wanted--;
+}
+
+/* Whether taking or sharing would succeed now. */
+bool agx_stock_available_locked(const struct agx_borrower *borrower)
+{
+	const struct agx_stock *stock = borrower->stock;
+
+	lockdep_assert_held(stock->lock);
+
+	if (borrower->shared || !list_empty(&borrower->idle))
+		return true;
+
+	return borrower->owned < borrower->limit &&
+	       !(list_empty(&stock->spare) && list_empty(&stock->idle));
+}
+
+/* Takes an item for one user. Only after agx_stock_available_locked(). */
+struct agx_stock_item *agx_stock_take_locked(struct agx_borrower *borrower)
+{
+	struct agx_stock *stock = borrower->stock;
+	struct agx_stock_item *item;
+
+	lockdep_assert_held(stock->lock);
+
+	if (list_empty(&borrower->idle)) {
+		if (list_empty(&stock->spare))
+			agx_stock_detach(stock,
+					 list_first_entry(&stock->idle, typeof(*item), stock_link));
+		agx_stock_attach_spare(stock, borrower);
+	}
+
+	item = list_first_entry(&borrower->idle, typeof(*item), borrower_link);
+	list_del(&item->borrower_link);
+	list_del(&item->stock_link);
+	item->users = 1;
+
+	return item;
+}
+
+/* The same for a borrower whose users all need its one item. */
+struct agx_stock_item *agx_stock_share_locked(struct agx_borrower *borrower)
+{
+	lockdep_assert_held(borrower->stock->lock);
+
+	if (borrower->shared)
+		borrower->shared->users++;
+	else
+		borrower->shared = agx_stock_take_locked(borrower);
+
+	return borrower->shared;
+}
+
+void agx_stock_put_locked(struct agx_stock_item *item)
+{
+	lockdep_assert_held(item->borrower->stock->lock);
+
+	if (--item->users)
+		return;
+
+	item->borrower->shared = NULL;
+	agx_stock_make_idle(item);
+}
+
+/* Gives back the borrower's idle items. Returns true if it now has none at all. */
+bool agx_borrower_return_locked(struct agx_borrower *borrower)
+{
+	struct agx_stock_item *item, *next;
+
+	lockdep_assert_held(borrower->stock->lock);
+
+	list_for_each_entry_safe(item, next, &borrower->idle, borrower_link)
+		agx_stock_detach(borrower->stock, item);
+
+	return !borrower->owned;
+}
+
+static struct agx_stock_item *agx_stock_remove_surplus(struct agx_stock *stock)
+{
+	struct agx_stock_item *item;
+
+	guard(mutex)(stock->lock);
+
+	if (stock->total <= stock->wanted || list_empty(&stock->spare))
+		return NULL;
+
+	item = list_first_entry(&stock->spare, typeof(*item), stock_link);
+	list_del(&item->stock_link);
+	stock->total--;
+
+	return item;
+}
+
+/* For a borrower with no demand. Frees what nobody else wants, if items can be freed. */
+void agx_borrower_fini(struct agx_borrower *borrower)
+{
+	struct agx_stock *stock = borrower->stock;
+	struct agx_stock_item *item;
+
+	scoped_guard(mutex, stock->lock)
+		agx_borrower_return_locked(borrower);
+
+	if (!stock->ops->destroy)
+		return;
+
+	guard(mutex)(&stock->create_lock);
+	while ((item = agx_stock_remove_surplus(stock))) {
+		ida_free(&stock->indices, item->index);
+		stock->ops->destroy(stock, item);
+	}
+}
