@@ -7,7 +7,6 @@
 struct agx_range;
 struct agx_vm_layout;
 struct platform_device;
-struct seq_file;
 
 /**
  * enum agx_activity - how soon the firmware must be looked at again
@@ -19,14 +18,6 @@ enum agx_activity {
 	AGX_IDLE,
 	AGX_RUNNING,
 	AGX_SETTLING,
-};
-
-/**
- * struct agx_tvb_usage - what the firmware is thought to count for a TVB
- * @partial_renders: inferred from older chips, so for diagnosis only
- */
-struct agx_tvb_usage {
-	u64 partial_renders;
 };
 
 /**
@@ -63,8 +54,7 @@ struct agx_tvb_usage {
  * @tvb_prepare: makes the page tables of all the VM's TVB blocks
  * @tvb_block_address: where the block with this index belongs in the VM
  * @tvb_withdraw_locked: makes the firmware forget the TVB of a VM that has no
- *	reserved render, so that its blocks can be freed. False if it cannot.
- * @tvb_usage_locked: reads the TVB's counters
+ *	reserved render, so that its blocks can be freed
  */
 struct agx_backend {
 	const char *name;
@@ -95,8 +85,7 @@ struct agx_backend {
 
 	int (*tvb_prepare)(struct agx_fw_vm *vm);
 	u64 (*tvb_block_address)(struct agx_fw_vm *vm, u32 index);
-	bool (*tvb_withdraw_locked)(struct agx_fw_vm *vm);
-	void (*tvb_usage_locked)(struct agx_fw_vm *vm, struct agx_tvb_usage *usage);
+	void (*tvb_withdraw_locked)(struct agx_fw_vm *vm);
 };
 
 extern const struct agx_backend agx_g16_backend;

@@ -42,6 +42,7 @@ struct agx_timestamp {
  * @after: for each kind, the earlier command of its queue that it waits for:
  *	1 is the latest of that kind, 2 the one before it, and 0 none
  * @error: set by the back end before it reports the command as finished
+ * @partial_renders: set before it retires. Inferred from older chips, so for diagnosis only.
  * @job: for the layer that receives the events
  * @reservation: the back end's, from reserving until retiring
  * @timestamps: indexed by &enum agx_timestamp_point
@@ -52,6 +53,7 @@ struct agx_command {
 	enum agx_command_kind kind;
 	u8 after[AGX_COMMAND_KINDS];
 	int error;
+	u32 partial_renders;
 	void *job;
 	void *reservation;
 	struct agx_timestamp timestamps[AGX_TIMESTAMP_POINTS];

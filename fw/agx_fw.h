@@ -7,6 +7,7 @@
 
 #include "fw/agx_command.h"
 #include "fw/agx_timestamps.h"
+#include "fw/agx_tvb_geometry.h"
 
 struct agx_backend;
 struct agx_mmu;
@@ -64,22 +65,6 @@ struct agx_fw_events {
 	void (*retired)(struct agx_command *command);
 	void (*attention)(void *listener);
 	u32 (*tvb_grow)(struct agx_fw_vm *vm, u32 blocks);
-};
-
-/**
- * struct agx_tvb_geometry - the chip's Tiled Vertex Buffer
- * @block_size: bytes in the unit of growth
- * @initial_blocks: what the firmware is given without asking
- * @max_blocks: the most that a VM has addresses for
- * @tiles_per_block: a frame needs a block for this many 32x32 tiles
- * @block_multiple: and that number rounded up to a multiple of this
- */
-struct agx_tvb_geometry {
-	u32 block_size;
-	u32 initial_blocks;
-	u32 max_blocks;
-	u32 tiles_per_block;
-	u32 block_multiple;
 };
 
 /**

@@ -212,8 +212,8 @@ void agx_stock_put_locked(struct agx_stock_item *item)
 	agx_stock_make_idle(item);
 }
 
-/* Gives back the borrower's idle items. Returns true if it now has none at all. */
-bool agx_borrower_return_locked(struct agx_borrower *borrower)
+/* Gives back the borrower's idle items. */
+void agx_borrower_return_locked(struct agx_borrower *borrower)
 {
 	struct agx_stock_item *item, *next;
 
@@ -221,8 +221,6 @@ bool agx_borrower_return_locked(struct agx_borrower *borrower)
 
 	list_for_each_entry_safe(item, next, &borrower->idle, borrower_link)
 		agx_stock_detach(borrower->stock, item);
-
-	return !borrower->owned;
 }
 
 static struct agx_stock_item *agx_stock_remove_surplus(struct agx_stock *stock)

@@ -90,7 +90,7 @@ void agx_stock_init(struct agx_stock *stock, const struct agx_stock_ops *ops, st
 		    unsigned int limit);
 void agx_borrower_init(struct agx_borrower *borrower, struct agx_stock *stock, unsigned int limit);
 void agx_borrower_fini(struct agx_borrower *borrower);
-bool agx_borrower_return_locked(struct agx_borrower *borrower);
+void agx_borrower_return_locked(struct agx_borrower *borrower);
 
 int agx_stock_reserve(struct agx_borrower *borrower);
 void agx_stock_unreserve_locked(struct agx_borrower *borrower);

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AGX_QUEUE_H
+#define AGX_QUEUE_H
+
+#include <linux/kref.h>
+
+#include <drm/gpu_scheduler.h>
+
+struct agx_fw_queue;
+struct agx_sched_vm;
+struct agx_scheduler;
+
+/**
+ * struct agx_queue - a UAPI queue
+ * @ref: held by its handle and by its jobs
+ * @scheduler: the device's
+ * @vm: a counted reference
+ * @fw_queue: the back end's state
+ * @sched: waits for its jobs' fences, and bounds how many are past that
+ * @entity: the only one of @sched
+ * @fence_context: of its jobs' hardware fences
+ * @abandoned: its process was killed, so what is not yet published is cancelled
+ * @free_work: frees it
+ * @rcu: fences may read the scheduler's name for a grace period after signalling
+ * @submit_lock: orders submits; outermost, and held across reclaim
+ * @submitted: how many jobs it has had; under @submit_lock
+ * @link: in &agx_scheduler.queues; under &agx_fw.lock
+ * @blocked_link: in &agx_scheduler.blocked, or empty; under &agx_fw.lock
+ * @unpublished: jobs that have been run and are not wholly published, oldest first;
+ *	under &agx_fw.lock
+ * @skipping: the next job to be admitted follows one that failed; under &agx_fw.lock
+ * @lock: covers the rest; taken in the interrupt
+ * @unsignalled: jobs that have been run, oldest first
+ * @failing: the next job to signal follows one that failed
+ */
+struct agx_queue {
+	struct kref ref;
+	struct agx_scheduler *scheduler;
+	struct agx_sched_vm *vm;
+	struct agx_fw_queue *fw_queue;
+	struct drm_gpu_scheduler sched;
+	struct drm_sched_entity entity;
+	u64 fence_context;
+	bool abandoned;
+	struct work_struct free_work;
+	struct rcu_head rcu;
+
+	struct mutex submit_lock;
+	u64 submitted;
+
+	struct list_head link;
+	struct list_head blocked_link;
+	struct list_head unpublished;
+	bool skipping;
+
+	spinlock_t lock;
+	struct list_head unsignalled;
+	bool failing;
+};
+
+struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, u32 priority, u64 shader_base);
+void agx_queue_close(struct agx_queue *queue, bool abandon);
+void agx_queue_put(struct agx_queue *queue);
+
+static inline struct agx_queue *agx_queue_get(struct agx_queue *queue)
+{
+	kref_get(&queue->ref);
+	return queue;
+}
+
+DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T))
+
+/* For the files of sched/ only. */
+int agx_queue_error(const struct agx_queue *queue);
+void agx_queue_publish_locked(struct agx_queue *queue);
+void agx_queue_signal_locked(struct agx_queue *queue);
+void agx_queue_fail_locked(struct agx_queue *queue, int error);
+
+#endif /* AGX_QUEUE_H */

@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+/**
+ * DOC: The device's scheduler
+ *
+ * The firmware chooses among the work that it has been given, so the host only
+ * decides what to give it and when to give it up. The interrupt signals fences.
+ * All else is *service*: answering the firmware, retiring commands, and passing
+ * what they held to the jobs and queues that wait for it.
+ *
+ * Service runs when drm_sched frees a job, and on a worker when the firmware has
+ * a request or somebody waits. Some conditions for retiring raise no interrupt,
+ * and an interrupt can be lost, so a timer backs these up while anything is
+ * outstanding. An idle device has no timer.
+ *
+ * After a failure all fences are signalled with an error, but nothing that the
+ * firmware was given is ever freed: there is no proof that it has stopped.
+ */
+
+#include <linux/seq_file.h>
+
+#include <drm/drm_drv.h>
+#include <drm/drm_managed.h>
+#include <drm/drm_print.h>
+
+#include "fw/agx_backend.h"
+#include "sched/agx_job.h"
+#include "sched/agx_queue.h"
+#include "sched/agx_sched_vm.h"
+#include "sched/agx_scheduler.h"
+
+#define AGX_POLL_RUNNING_MS	50
+#define AGX_POLL_SETTLING_MS	1
+
+/* Any context. */
+void agx_scheduler_kick(struct agx_scheduler *scheduler)
+{
+	queue_work(scheduler->wq, &scheduler->service_work);
+}
+
+static void agx_scheduler_poll(struct timer_list *timer)
+{
+	agx_scheduler_kick(container_of(timer, struct agx_scheduler, poll_timer));
+}
+
+static void agx_scheduler_set_timer(struct agx_scheduler *scheduler, enum agx_activity activity)
+{
+	unsigned int ms = activity == AGX_SETTLING ? AGX_POLL_SETTLING_MS : AGX_POLL_RUNNING_MS;
+
+	if (activity == AGX_IDLE) {
+		agx_watchdog_stop(&scheduler->watchdog);
+		timer_delete(&scheduler->poll_timer);
+	} else {
+		agx_watchdog_start(&scheduler->watchdog);
+		timer_reduce(&scheduler->poll_timer, jiffies + msecs_to_jiffies(ms));
+	}
+}
+
+void agx_scheduler_published_locked(struct agx_scheduler *scheduler)
+{
+	lockdep_assert_held(&scheduler->fw->lock);
+
+	scheduler->batches++;
+	agx_scheduler_set_timer(scheduler, AGX_RUNNING);
+}
+
+/* Strictly in order, except that jobs that will not run need nothing and may pass. */
+static void agx_scheduler_admit(struct agx_scheduler *scheduler)
+{
+	struct agx_job *job, *next;
+	bool exhausted = false;
+
+	list_for_each_entry_safe(job, next, &scheduler->waiting, wait_link) {
+		if (exhausted && !agx_queue_error(job->queue))
+			continue;
+
+		if (agx_job_admit_locked(job)) {
+			list_del_init(&job->wait_link);
+			dma_fence_signal(job->admission);
+		} else {
+			exhausted = true;
+		}
+	}
+}
+
+static void agx_scheduler_unblock(struct agx_scheduler *scheduler)
+{
+	struct agx_queue *queue = list_first_entry(&scheduler->blocked, typeof(*queue), blocked_link);
+
+	/* A queue that advances moves to the end, where it must not be met again. */
+	for (size_t left = list_count_nodes(&scheduler->blocked); left; left--) {
+		struct agx_queue *next = list_next_entry(queue, blocked_link);
+
+		agx_queue_publish_locked(queue);
+		queue = next;
+	}
+}
+
+static void agx_scheduler_check_watchdog(struct agx_scheduler *scheduler)
+{
+	unsigned int timeout_ms = agx_watchdog_expired(&scheduler->watchdog);
+
+	if (timeout_ms && agx_fw_fail(scheduler->fw, AGX_FAILURE_HANG))
+		drm_err(scheduler->drm, "nothing has finished for %u ms (job_timeout_ms)\n",
+			timeout_ms);
+}
+
+void agx_scheduler_service_locked(struct agx_scheduler *scheduler)
+{
+	struct agx_fw *fw = scheduler->fw;
+
+	lockdep_assert_held(&fw->lock);
+
+	if (agx_fw_failure(fw))
+		return;
+
+	scheduler->service_runs++;
+	agx_scheduler_set_timer(scheduler, fw->backend->service_locked(fw));
+	agx_scheduler_check_watchdog(scheduler);
+
+	if (!list_empty(&scheduler->blocked))
+		agx_scheduler_unblock(scheduler);
+	agx_scheduler_admit(scheduler);
+}
+
+/* Returns true the first time. */
+static bool agx_scheduler_wedge_locked(struct agx_scheduler *scheduler)
+{
+	int error = agx_fw_failure(scheduler->fw) == AGX_FAILURE_HANG ? -ETIMEDOUT : -EIO;
+	struct agx_queue *queue;
+
+	if (scheduler->wedged)
+		return false;
+
+	scheduler->wedged = true;
+	agx_scheduler_set_timer(scheduler, AGX_IDLE);
+	list_for_each_entry(queue, &scheduler->queues, link)
+		agx_queue_fail_locked(queue, error);
+	agx_scheduler_admit(scheduler);
+
+	return true;
+}
+
+static void agx_scheduler_service(struct work_struct *work)
+{
+	struct agx_scheduler *scheduler = container_of(work, typeof(*scheduler), service_work);
+	struct agx_fw *fw = scheduler->fw;
+
+	guard(agx_signalling)();
+	guard(mutex)(&fw->lock);
+
+	agx_scheduler_service_locked(scheduler);
+	if (agx_fw_failure(fw) && agx_scheduler_wedge_locked(scheduler))
+		queue_work(system_dfl_wq, &scheduler->report_work);
+}
+
+/* Apart from the service, because a uevent allocates. */
+static void agx_scheduler_report(struct work_struct *work)
+{
+	struct agx_scheduler *scheduler = container_of(work, typeof(*scheduler), report_work);
+	enum agx_failure failure = agx_fw_failure(scheduler->fw);
+
+	/* A failed start has said so itself, and has no clients to tell. */
+	if (failure == AGX_FAILURE_SHUTDOWN || !scheduler->drm->registered)
+		return;
+
+	drm_err(scheduler->drm, "%s; the GPU cannot be used again before a reboot\n",
+		agx_failure_name(failure));
+
+	/* No method: neither rebinding nor a bus reset restarts the firmware. */
+	drm_dev_wedged_event(scheduler->drm, 0, NULL);
+}
+
+static struct agx_scheduler *agx_command_scheduler(const struct agx_command *command)
+{
+	const struct agx_job *job = command->job;
+
+	return job->queue->scheduler;
+}
+
+static void agx_scheduler_finished(struct agx_command *command)
+{
+	struct agx_scheduler *scheduler = agx_command_scheduler(command);
+
+	agx_watchdog_note_progress(&scheduler->watchdog);
+	agx_job_command_finished(command);
+
+	/* Whoever starts to wait kicks the service too, so a stale answer does no harm. */
+	if (!list_empty(&scheduler->blocked) || !list_empty(&scheduler->waiting))
+		agx_scheduler_kick(scheduler);
+}
+
+static void agx_scheduler_attention(void *listener)
+{
+	agx_scheduler_kick(listener);
+}
+
+static u32 agx_scheduler_tvb_grow(struct agx_fw_vm *fw_vm, u32 blocks)
+{
+	struct agx_sched_vm *vm = fw_vm->owner;
+
+	agx_watchdog_note_growth(&vm->scheduler->watchdog);
+
+	return agx_tvb_grow(&vm->tvb, blocks);
+}
+
+static const struct agx_fw_events agx_scheduler_events = {
+	.finished = agx_scheduler_finished,
+	.retired = agx_job_command_retired,
+	.attention = agx_scheduler_attention,
+	.tvb_grow = agx_scheduler_tvb_grow,
+};
+
+/* Only a device whose firmware was never started gets here. */
+static void agx_scheduler_fini(struct drm_device *drm, void *data)
+{
+	struct agx_scheduler *scheduler = data;
+
+	agx_tvb_shrinker_fini(&scheduler->tvbs);
+	destroy_workqueue(scheduler->wq);
+}
+
+int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, struct agx_fw *fw)
+{
+	int err;
+
+	scheduler->drm = drm;
+	scheduler->fw = fw;
+	agx_tvb_manager_init(&scheduler->tvbs, fw);
+	INIT_WORK(&scheduler->service_work, agx_scheduler_service);
+	INIT_WORK(&scheduler->report_work, agx_scheduler_report);
+	timer_setup(&scheduler->poll_timer, agx_scheduler_poll, 0);
+	INIT_LIST_HEAD(&scheduler->waiting);
+	INIT_LIST_HEAD(&scheduler->blocked);
+	INIT_LIST_HEAD(&scheduler->queues);
+
+	fw->events = &agx_scheduler_events;
+	fw->listener = scheduler;
+
+	/* A busy desktop must not hold up the frame that it is waiting for. */
+	scheduler->wq = alloc_workqueue("agx", WQ_MEM_RECLAIM | WQ_HIGHPRI | WQ_PERCPU, 0);
+	if (!scheduler->wq)
+		return -ENOMEM;
+
+	err = agx_tvb_shrinker_init(&scheduler->tvbs);
+	if (err) {
+		destroy_workqueue(scheduler->wq);
+		return err;
+	}
+
+	return drmm_add_action_or_reset(drm, agx_scheduler_fini, scheduler);
+}
+
+void agx_scheduler_show(struct agx_scheduler *scheduler, struct seq_file *seq)
+{
+	guard(mutex)(&scheduler->fw->lock);
+
+	seq_printf(seq, "service_runs: %llu\n", scheduler->service_runs);
+	seq_printf(seq, "batches: %llu\n", scheduler->batches);
+	seq_printf(seq, "queues: %zu\n", list_count_nodes(&scheduler->queues));
+	seq_printf(seq, "blocked_queues: %zu\n", list_count_nodes(&scheduler->blocked));
+	seq_printf(seq, "jobs_waiting_for_slots: %zu\n", list_count_nodes(&scheduler->waiting));
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AGX_SCHEDULER_H
+#define AGX_SCHEDULER_H
+
+#include <linux/list.h>
+#include <linux/timer.h>
+#include <linux/workqueue.h>
+
+#include "sched/agx_watchdog.h"
+#include "tvb/agx_tvb.h"
+
+struct agx_fw;
+struct agx_job;
+struct drm_device;
+struct seq_file;
+
+/**
+ * struct agx_scheduler - what all queues of the device share
+ * @drm: the device
+ * @fw: its firmware
+ * @tvbs: the VMs' Tiled Vertex Buffers
+ * @wq: runs every queue's drm_sched, and @service_work
+ * @service_work: answers the firmware, and retries what had to wait
+ * @report_work: tells the user of a failure
+ * @poll_timer: queues @service_work; pending only while something is outstanding
+ * @watchdog: notices a hang
+ * @waiting: jobs that wait for slots, oldest first
+ * @blocked: queues that have commands for which the firmware has no room yet
+ * @queues: all of them
+ * @wedged: the failure has been dealt with
+ * @service_runs: how often the firmware was looked at
+ * @batches: how many were published
+ *
+ * &agx_fw.lock covers @waiting and all after it.
+ */
+struct agx_scheduler {
+	struct drm_device *drm;
+	struct agx_fw *fw;
+	struct agx_tvb_manager tvbs;
+	struct workqueue_struct *wq;
+	struct work_struct service_work;
+	struct work_struct report_work;
+	struct timer_list poll_timer;
+	struct agx_watchdog watchdog;
+
+	struct list_head waiting;
+	struct list_head blocked;
+	struct list_head queues;
+	bool wedged;
+	u64 service_runs;
+	u64 batches;
+};
+
+int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, struct agx_fw *fw);
+void agx_scheduler_show(struct agx_scheduler *scheduler, struct seq_file *seq);
+
+/* For the files of sched/ only. */
+void agx_scheduler_kick(struct agx_scheduler *scheduler);
+void agx_scheduler_service_locked(struct agx_scheduler *scheduler);
+void agx_scheduler_published_locked(struct agx_scheduler *scheduler);
+
+#endif /* AGX_SCHEDULER_H */

@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+/**
+ * DOC: The Tiled Vertex Buffer
+ *
+ * The tiler leaves a render's primitives in the VM's TVB for the fragment stage.
+ * When it runs short the firmware asks for more, and the render's fence waits
+ * for the answer; so answering must not enter memory reclaim. It draws on a
+ * *reserve* of blocks that are already mapped, then on whatever memory is free,
+ * and otherwise refuses, upon which the firmware renders in several passes.
+ *
+ * Memory that may reclaim is obtained where no fence waits: the frame's minimum
+ * and a first reserve in the ioctl, and a new reserve in a worker after growth.
+ *
+ * A TVB lives as long as its VM, but has blocks only from a render until they
+ * are reclaimed. The firmware cannot give back single blocks.
+ */
+
+#include <linux/fault-inject.h>
+#include <linux/memcontrol.h>
+#include <linux/mm.h>
+#include <linux/moduleparam.h>
+#include <linux/sched/mm.h>
+#include <linux/seq_file.h>
+
+#include "fw/agx_backend.h"
+#include "mmu/agx_mmu.h"
+#include "tvb/agx_tvb_blocks.h"
+#include "tvb/agx_tvb_policy.h"
+#include "tvb/agx_tvb_trace.h"
+
+#define AGX_TVB_GFP_MINIMUM	(GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+#define AGX_TVB_GFP_RESERVE	(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
+#define AGX_TVB_GFP_GROWTH	(GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOMEMALLOC)
+
+static unsigned int agx_tvb_max_blocks = 2193;
+module_param_named(tvb_max_blocks, agx_tvb_max_blocks, uint, 0644);
+MODULE_PARM_DESC(tvb_max_blocks,
+		 "Most 128 KiB blocks in one VM's Tiled Vertex Buffer, held to 11..2193 (default: 2193)");
+
+static unsigned int agx_tvb_budget_mb;
+module_param_named(tvb_budget_mb, agx_tvb_budget_mb, uint, 0644);
+MODULE_PARM_DESC(tvb_budget_mb,
+		 "MiB that all Tiled Vertex Buffers may hold above their minimums (default: 0, an eighth of RAM)");
+
+#ifdef CONFIG_FAULT_INJECTION
+static DECLARE_FAULT_ATTR(agx_tvb_fault);
+#else
+static struct fault_attr agx_tvb_fault;
+#endif
+
+static u32 agx_tvb_current_ceiling(const struct agx_tvb *tvb)
+{
+	return agx_tvb_ceiling(&tvb->manager->fw->tvb, READ_ONCE(agx_tvb_max_blocks));
+}
+
+u32 agx_tvb_manager_budget(const struct agx_tvb_manager *manager)
+{
+	return agx_tvb_budget(&manager->fw->tvb, READ_ONCE(agx_tvb_budget_mb),
+			      (u64)totalram_pages() << PAGE_SHIFT);
+}
+
+void agx_tvb_manager_init(struct agx_tvb_manager *manager, struct agx_fw *fw)
+{
+	*manager = (struct agx_tvb_manager){ .fw = fw };
+	mutex_init(&manager->lock);
+	INIT_LIST_HEAD(&manager->tvbs);
+}
+
+/* Adds blocks that a render can do without, at the client's expense. */
+static int agx_tvb_fill_optional(struct agx_tvb *tvb, u32 target, gfp_t gfp)
+{
+	struct mem_cgroup *memcg;
+	int err;
+
+	if (should_fail(&agx_tvb_fault, 1))
+		return -ENOMEM;
+
+	memcg = set_active_memcg(tvb->memcg);
+	err = agx_tvb_fill(tvb, target, gfp);
+	set_active_memcg(memcg);
+
+	return err;
+}
+
+static int agx_tvb_fill_reserve(struct agx_tvb *tvb)
+{
+	u32 before, target;
+	int err;
+
+	scoped_guard(mutex, &tvb->lock) {
+		before = tvb->mapped;
+		target = agx_tvb_reserve_target(max(tvb->given, tvb->minimum),
+						agx_tvb_current_ceiling(tvb));
+	}
+
+	err = agx_tvb_fill_optional(tvb, target, AGX_TVB_GFP_RESERVE);
+
+	guard(mutex)(&tvb->lock);
+	trace_agx_tvb_reserve(tvb, before);
+
+	return err;
+}
+
+static void agx_tvb_refill(struct work_struct *work)
+{
+	struct agx_tvb *tvb = container_of(work, typeof(*tvb), refill_work);
+
+	if (agx_tvb_fill_reserve(tvb) != -EDQUOT)
+		return;
+
+	/* Clients that have stopped rendering must not keep the budget from those that render. */
+	agx_tvb_relieve_budget(tvb->manager, READ_ONCE(tvb->mapped));
+	agx_tvb_fill_reserve(tvb);
+}
+
+/* Called by the client, which is charged from here on. */
+void agx_tvb_init(struct agx_tvb *tvb, struct agx_tvb_manager *manager, struct agx_fw_vm *vm)
+{
+	*tvb = (struct agx_tvb){
+		.manager = manager,
+		.vm = vm,
+		.pid = task_tgid_nr(current),
+		.memcg = get_mem_cgroup_from_mm(current->mm),
+	};
+	mutex_init(&tvb->lock);
+	INIT_LIST_HEAD(&tvb->blocks);
+	INIT_WORK(&tvb->refill_work, agx_tvb_refill);
+
+	guard(mutex)(&manager->lock);
+	tvb->id = ++manager->next_id;
+	list_add_tail(&tvb->link, &manager->tvbs);
+}
+
+/* After the VM's last render has ended. */
+void agx_tvb_fini(struct agx_tvb *tvb)
+{
+	struct agx_fw *fw = tvb->manager->fw;
+
+	scoped_guard(mutex, &tvb->manager->lock)
+		list_del(&tvb->link);
+	cancel_work_sync(&tvb->refill_work);
+
+	scoped_guard(mutex, &fw->lock)
+		fw->backend->tvb_withdraw_locked(tvb->vm);
+	scoped_guard(mutex, &tvb->lock)
+		agx_tvb_truncate_locked(tvb, 0);
+
+	mem_cgroup_put(tvb->memcg);
+	mutex_destroy(&tvb->lock);
+}
+
+static void agx_tvb_put(struct agx_tvb *tvb)
+{
+	guard(mutex)(&tvb->lock);
+
+	tvb->renders--;
+	tvb->last_used = jiffies;
+}
+
+/**
+ * agx_tvb_begin_render() - keep the TVB for a render, and map what its frame needs
+ * @tvb: the VM's TVB
+ * @width: of the frame, in pixels
+ * @height: likewise
+ *
+ * The budget does not apply here, because below the minimum a refusal would not
+ * slow the render down but fail it.
+ *
+ * Return: 0, after which agx_tvb_end_render() is due, or a negative error.
+ */
+int agx_tvb_begin_render(struct agx_tvb *tvb, u32 width, u32 height)
+{
+	struct agx_fw *fw = tvb->manager->fw;
+	u32 minimum = agx_tvb_frame_minimum(&fw->tvb, width, height, agx_tvb_current_ceiling(tvb));
+	int err;
+
+	scoped_guard(mutex, &tvb->lock) {
+		tvb->renders++;
+		tvb->given = max(tvb->given, fw->tvb.initial_blocks);
+		if (minimum > tvb->minimum)
+			agx_tvb_set_minimum_locked(tvb, minimum);
+		if (tvb->mapped >= minimum)
+			return 0;
+	}
+
+	err = fw->backend->tvb_prepare(tvb->vm) ?: agx_tvb_fill(tvb, minimum, AGX_TVB_GFP_MINIMUM);
+	if (err) {
+		agx_tvb_put(tvb);
+		return err;
+	}
+
+	agx_tvb_fill_reserve(tvb);
+	return 0;
+}
+
+/* The render has retired, or will never be published. */
+void agx_tvb_end_render(struct agx_tvb *tvb, const struct agx_command *render)
+{
+	bool memory_limit = render->error == -ENOMEM;
+
+	if (render->partial_renders || memory_limit) {
+		agx_tvb_count(tvb, AGX_TVB_PARTIAL_RENDERS, render->partial_renders);
+		agx_tvb_count(tvb, AGX_TVB_MEMORY_LIMITS, memory_limit);
+		trace_agx_tvb_overflow(tvb, render->partial_renders, memory_limit);
+	}
+
+	agx_tvb_put(tvb);
+}
+
+/**
+ * agx_tvb_grow() - answer the firmware's request, without entering reclaim
+ * @tvb: a TVB with an unretired render
+ * @blocks: how many the firmware has
+ *
+ * Return: how many it may have now; @blocks is a refusal.
+ */
+u32 agx_tvb_grow(struct agx_tvb *tvb, u32 blocks)
+{
+	u32 ceiling = agx_tvb_current_ceiling(tvb);
+	u32 target = agx_tvb_growth_target(blocks, READ_ONCE(tvb->minimum), ceiling);
+	u32 granted;
+
+	agx_tvb_fill_optional(tvb, target, AGX_TVB_GFP_GROWTH);
+
+	guard(mutex)(&tvb->lock);
+
+	granted = max(min(tvb->mapped, ceiling), blocks);
+	tvb->given = max(tvb->given, granted);
+
+	agx_tvb_count(tvb, AGX_TVB_REQUESTS, 1);
+	if (granted > blocks) {
+		agx_tvb_count(tvb, AGX_TVB_GRANTS, 1);
+		trace_agx_tvb_grant(tvb, blocks);
+	} else {
+		agx_tvb_count(tvb, AGX_TVB_REFUSALS, 1);
+		trace_agx_tvb_refusal(tvb, blocks);
+	}
+
+	if (granted < ceiling)
+		queue_work(tvb->manager->fw->mmu->cleanup_wq, &tvb->refill_work);
+
+	return granted;
+}
+
+void agx_tvb_show(struct agx_tvb_manager *manager, struct seq_file *seq)
+{
+	static const char * const names[AGX_TVB_COUNTERS] = {
+		[AGX_TVB_REQUESTS] = "requests",
+		[AGX_TVB_GRANTS] = "grants",
+		[AGX_TVB_REFUSALS] = "refusals",
+		[AGX_TVB_MEMORY_LIMITS] = "memory_limits",
+		[AGX_TVB_RECLAIMED_BLOCKS] = "reclaimed_blocks",
+		[AGX_TVB_PARTIAL_RENDERS] = "partial_renders_inferred",
+	};
+	struct agx_tvb *tvb;
+
+	seq_printf(seq, "budget_blocks: %u\n", agx_tvb_manager_budget(manager));
+	seq_printf(seq, "budgeted_blocks: %d\n", atomic_read(&manager->budgeted));
+	seq_printf(seq, "blocks: %d\n", atomic_read(&manager->blocks));
+	for (int i = 0; i < AGX_TVB_COUNTERS; i++)
+		seq_printf(seq, "%s: %lld\n", names[i], atomic64_read(&manager->counters[i]));
+
+	guard(mutex)(&manager->lock);
+	list_for_each_entry(tvb, &manager->tvbs, link) {
+		scoped_guard(mutex, &tvb->lock)
+			seq_printf(seq, "tvb=%u pid=%d blocks=%u given=%u minimum=%u renders=%u",
+				   tvb->id, tvb->pid, tvb->mapped, min(tvb->given, tvb->mapped),
+				   tvb->minimum, tvb->renders);
+		for (int i = 0; i < AGX_TVB_COUNTERS; i++)
+			seq_printf(seq, " %s=%lld", names[i], atomic64_read(&tvb->counters[i]));
+		seq_putc(seq, '\n');
+	}
+}
+
+void agx_tvb_debugfs_init(struct dentry *parent)
+{
+	fault_create_debugfs_attr("fail_tvb_growth", parent, &agx_tvb_fault);
+}

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+/**
+ * DOC: TVB blocks
+ *
+ * A TVB's blocks form a stack: each index has a fixed address in the VM, whose
+ * page tables exist before the first render. So a block is allocated with no
+ * lock held, in whatever way the caller may allocate, and adding it under
+ * &agx_tvb.lock needs no memory.
+ *
+ * Blocks above &agx_tvb.minimum count against the device's budget.
+ */
+
+#include <linux/slab.h>
+
+#include "fw/agx_backend.h"
+#include "mmu/agx_pages.h"
+#include "mmu/agx_space.h"
+#include "mmu/agx_vm.h"
+#include "tvb/agx_tvb_blocks.h"
+
+struct agx_tvb_block {
+	struct list_head link;
+	struct agx_pages pages;
+};
+
+static u32 agx_tvb_budgeted(const struct agx_tvb *tvb)
+{
+	return tvb->mapped - min(tvb->mapped, tvb->minimum);
+}
+
+static u64 agx_tvb_address(const struct agx_tvb *tvb, u32 index)
+{
+	return tvb->manager->fw->backend->tvb_block_address(tvb->vm, index);
+}
+
+static void agx_tvb_flush(struct agx_tvb *tvb, u32 first, u32 end)
+{
+	u64 start = U64_MAX, last = 0;
+
+	if (first >= end)
+		return;
+
+	for (u32 index = first; index < end; index++) {
+		u64 address = agx_tvb_address(tvb, index);
+
+		start = min(start, address);
+		last = max(last, address);
+	}
+
+	agx_space_flush(tvb->vm->vm->space, start, last - start + tvb->manager->fw->tvb.block_size);
+}
+
+static void agx_tvb_block_free(struct agx_fw *fw, struct agx_tvb_block *block)
+{
+	agx_pages_free(fw->mmu, &block->pages);
+	kfree(block);
+}
+
+static struct agx_tvb_block *agx_tvb_block_alloc(struct agx_fw *fw, gfp_t gfp)
+{
+	struct agx_tvb_block *block __free(kfree) = kzalloc_obj(*block, gfp);
+
+	if (!block || agx_pages_alloc(fw->mmu, &block->pages, fw->tvb.block_size, gfp))
+		return NULL;
+
+	return no_free_ptr(block);
+}
+
+static bool agx_tvb_charge(struct agx_tvb_manager *manager)
+{
+	u32 budget = agx_tvb_manager_budget(manager);
+	int budgeted = atomic_read(&manager->budgeted);
+
+	do {
+		if (budgeted >= budget)
+			return false;
+	} while (!atomic_try_cmpxchg(&manager->budgeted, &budgeted, budgeted + 1));
+
+	return true;
+}
+
+/* Returns 1 if the TVB can take another block, 0 if it needs none, or -EDQUOT. */
+static int agx_tvb_room_locked(struct agx_tvb *tvb, u32 target)
+{
+	struct agx_tvb_manager *manager = tvb->manager;
+
+	/* With no minimum it has been reclaimed, and gets nothing until its next render. */
+	if (tvb->mapped >= target || !tvb->minimum)
+		return 0;
+
+	if (tvb->mapped >= tvb->minimum &&
+	    atomic_read(&manager->budgeted) >= agx_tvb_manager_budget(manager))
+		return -EDQUOT;
+
+	return 1;
+}
+
+/* Returns as above. The block is the TVB's if that is 1. */
+static int agx_tvb_push(struct agx_tvb *tvb, struct agx_tvb_block *block, u32 target)
+{
+	int room;
+
+	guard(mutex)(&tvb->lock);
+
+	room = agx_tvb_room_locked(tvb, target);
+	if (room <= 0)
+		return room;
+
+	if (tvb->mapped >= tvb->minimum && !agx_tvb_charge(tvb->manager))
+		return -EDQUOT;
+
+	/* Another thread may give the block to the firmware as soon as the lock is free. */
+	agx_space_map_pages(tvb->vm->vm->space, agx_tvb_address(tvb, tvb->mapped), &block->pages,
+			    0, block->pages.count, AGX_PROT_GPU_RW);
+	agx_tvb_flush(tvb, tvb->mapped, tvb->mapped + 1);
+
+	list_add_tail(&block->link, &tvb->blocks);
+	tvb->mapped++;
+	atomic_inc(&tvb->manager->blocks);
+
+	return 1;
+}
+
+/**
+ * agx_tvb_fill() - add blocks until there are @target
+ * @tvb: the TVB
+ * @target: at most the chip's maximum
+ * @gfp: how to allocate
+ *
+ * Return: 0, -ENOMEM, or -EDQUOT if the budget is spent. What was added stays.
+ */
+int agx_tvb_fill(struct agx_tvb *tvb, u32 target, gfp_t gfp)
+{
+	struct agx_fw *fw = tvb->manager->fw;
+	struct agx_tvb_block *block;
+	int room;
+
+	for (;;) {
+		scoped_guard(mutex, &tvb->lock)
+			room = agx_tvb_room_locked(tvb, target);
+		if (room <= 0)
+			return room;
+
+		block = agx_tvb_block_alloc(fw, gfp);
+		if (!block)
+			return -ENOMEM;
+
+		room = agx_tvb_push(tvb, block, target);
+		if (room <= 0) {
+			agx_tvb_block_free(fw, block);
+			return room;
+		}
+	}
+}
+
+/* Frees all but the first @count blocks, which must cover those given. Returns how many. */
+u32 agx_tvb_truncate_locked(struct agx_tvb *tvb, u32 count)
+{
+	struct agx_tvb_manager *manager = tvb->manager;
+	u32 budgeted = agx_tvb_budgeted(tvb);
+	struct agx_tvb_block *block;
+	u32 before = tvb->mapped;
+
+	lockdep_assert_held(&tvb->lock);
+
+	for (u32 index = count; index < before; index++)
+		agx_space_unmap(tvb->vm->vm->space, agx_tvb_address(tvb, index),
+				manager->fw->tvb.block_size);
+	agx_tvb_flush(tvb, count, before);
+
+	for (; tvb->mapped > count; tvb->mapped--) {
+		block = list_last_entry(&tvb->blocks, typeof(*block), link);
+		list_del(&block->link);
+		agx_tvb_block_free(manager->fw, block);
+	}
+
+	atomic_sub(budgeted - agx_tvb_budgeted(tvb), &manager->budgeted);
+	atomic_sub(before - tvb->mapped, &manager->blocks);
+
+	return before - tvb->mapped;
+}
+
+void agx_tvb_set_minimum_locked(struct agx_tvb *tvb, u32 minimum)
+{
+	int budgeted = agx_tvb_budgeted(tvb);
+
+	lockdep_assert_held(&tvb->lock);
+
+	tvb->minimum = minimum;
+	atomic_add((int)agx_tvb_budgeted(tvb) - budgeted, &tvb->manager->budgeted);
+}

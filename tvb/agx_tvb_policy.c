@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+/**
+ * DOC: TVB sizing
+ *
+ * How many blocks a Tiled Vertex Buffer should have, as pure functions. A request
+ * does not say how much is missing, so a small TVB triples, which keeps the round
+ * trips few. A large one grows by a fixed step, which bounds both the overshoot
+ * and the time that one answer takes.
+ */
+
+#include <linux/math.h>
+#include <linux/math64.h>
+#include <linux/minmax.h>
+#include <linux/sizes.h>
+
+#include "tvb/agx_tvb_policy.h"
+
+#define AGX_TILE_PIXELS		32
+#define AGX_TVB_MAX_STEP	256
+#define AGX_TVB_MAX_RESERVE	64
+#define AGX_TVB_SHARE_OF_RAM	8
+
+/* The per-VM limit nearest to @wanted that the chip can have. */
+u32 agx_tvb_ceiling(const struct agx_tvb_geometry *geometry, u32 wanted)
+{
+	return clamp(wanted, geometry->initial_blocks, geometry->max_blocks);
+}
+
+/* With fewer blocks than this, even one pass over such a frame may not fit. */
+u32 agx_tvb_frame_minimum(const struct agx_tvb_geometry *geometry, u32 width, u32 height,
+			  u32 ceiling)
+{
+	u32 tiles = DIV_ROUND_UP(width, AGX_TILE_PIXELS) * DIV_ROUND_UP(height, AGX_TILE_PIXELS);
+	u32 blocks = DIV_ROUND_UP(tiles, geometry->tiles_per_block);
+
+	return clamp(roundup(blocks, geometry->block_multiple), geometry->initial_blocks, ceiling);
+}
+
+/* What to offer a firmware that has @blocks and wants more. */
+u32 agx_tvb_growth_target(u32 blocks, u32 minimum, u32 ceiling)
+{
+	u32 step = min(2 * blocks, AGX_TVB_MAX_STEP);
+
+	return min(max(blocks + step, minimum), ceiling);
+}
+
+/* How many blocks to keep mapped, reserve included, for a TVB that needs @blocks. */
+u32 agx_tvb_reserve_target(u32 blocks, u32 ceiling)
+{
+	return min(blocks + min(blocks, AGX_TVB_MAX_RESERVE), ceiling);
+}
+
+/* The blocks that all VMs together may hold above their minimums. */
+u32 agx_tvb_budget(const struct agx_tvb_geometry *geometry, u32 megabytes, u64 ram_bytes)
+{
+	u64 bytes = megabytes ? min((u64)megabytes * SZ_1M, ram_bytes) :
+				ram_bytes / AGX_TVB_SHARE_OF_RAM;
+
+	return div_u64(bytes, geometry->block_size);
+}
