@@ -62,7 +62,8 @@ static void agx_stock_attach_spare(struct agx_stock *stock, struct agx_borrower 
 	list_del(&item->stock_link);
 	item->borrower = borrower;
 	borrower->owned++;
-	stock->ops->attach(stock, item);
+	if (stock->ops->attach)
+		stock->ops->attach(stock, item);
 	item->used = true;
 	agx_stock_make_idle(item);
 }

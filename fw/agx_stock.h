@@ -52,7 +52,7 @@ struct agx_stock_item {
  * struct agx_stock_ops - what a stock's items are
  * @create: makes an item, outside &agx_stock.lock. May return an error pointer.
  * @destroy: frees one, outside the lock. NULL if items must never be freed.
- * @attach: sets an item up for its new borrower, under the lock
+ * @attach: sets an item up for its new borrower, under the lock; may be NULL
  * @detach: undoes that, under the lock
  */
 struct agx_stock_ops {

@@ -48,9 +48,10 @@ struct agx_timestamps *agx_timestamps_create(struct agx_timestamp_window *window
 					     struct agx_bo *bo, u64 offset, u64 size);
 void agx_timestamps_put(struct agx_timestamps *timestamps);
 
-static inline void agx_timestamps_get(struct agx_timestamps *timestamps)
+static inline struct agx_timestamps *agx_timestamps_get(struct agx_timestamps *timestamps)
 {
 	kref_get(&timestamps->ref);
+	return timestamps;
 }
 
 static inline u64 agx_timestamps_size(const struct agx_timestamps *timestamps)

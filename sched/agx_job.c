@@ -231,37 +231,42 @@ struct dma_fence *agx_job_push(struct agx_job *job)
 	return finished;
 }
 
-/* Lets go of what a command holds outside the back end. */
-static void agx_job_release_command(struct agx_job *job, struct agx_command *command)
-{
-	if (command->kind == AGX_RENDER && command < &job->commands[job->reserved])
-		agx_tvb_end_render(&job->queue->vm->tvb, command);
-
-	for (int point = 0; point < AGX_TIMESTAMP_POINTS; point++)
-		if (command->timestamps[point].buffer)
-			agx_timestamps_put(command->timestamps[point].buffer);
-}
-
-static void agx_job_release_unpublished_locked(struct agx_job *job)
+static void agx_job_unreserve_unpublished_locked(struct agx_job *job)
 {
 	struct agx_fw *fw = agx_job_fw(job);
 
 	lockdep_assert_held(&fw->lock);
 
-	for (unsigned int i = job->published; i < job->count; i++) {
-		if (i < job->reserved)
-			fw->backend->unreserve_locked(job->queue->fw_queue, &job->commands[i]);
-		agx_job_release_command(job, &job->commands[i]);
+	for (unsigned int i = job->published; i < job->reserved; i++)
+		fw->backend->unreserve_locked(job->queue->fw_queue, &job->commands[i]);
+}
+
+/* Lets go of what the job holds outside the back end, once that holds nothing for it. */
+static void agx_job_release(struct agx_job *job)
+{
+	struct agx_sched_vm *vm = job->queue->vm;
+
+	for (unsigned int i = 0; i < job->count; i++) {
+		struct agx_command *command = &job->commands[i];
+
+		if (command->kind == AGX_RENDER && i < job->reserved)
+			agx_tvb_end_render(&vm->tvb, command);
+
+		for (int point = 0; point < AGX_TIMESTAMP_POINTS; point++)
+			if (command->timestamps[point].buffer)
+				agx_timestamps_put(command->timestamps[point].buffer);
 	}
+
+	agx_vm_use_end(vm->vm, &job->vm_use);
 }
 
 /* Undoes a job that was not pushed. */
 void agx_job_discard(struct agx_job *job)
 {
 	scoped_guard(mutex, &agx_job_fw(job)->lock)
-		agx_job_release_unpublished_locked(job);
+		agx_job_unreserve_unpublished_locked(job);
 
-	agx_vm_use_end(job->queue->vm->vm, &job->vm_use);
+	agx_job_release(job);
 	drm_sched_job_cleanup(&job->base);
 	agx_job_free(job);
 }
@@ -305,15 +310,13 @@ static void agx_job_finish(struct agx_job *job, unsigned int commands, int error
 
 static void agx_job_settle_locked(struct agx_job *job, unsigned int commands)
 {
-	struct agx_queue *queue = job->queue;
-
 	job->unsettled -= commands;
 	if (job->unsettled)
 		return;
 
 	if (job->has_slots)
-		agx_job_fw(job)->backend->release_locked(queue->fw_queue, job->kinds);
-	agx_vm_use_end(queue->vm->vm, &job->vm_use);
+		agx_job_fw(job)->backend->release_locked(job->queue->fw_queue, job->kinds);
+	agx_job_release(job);
 }
 
 /* Gives up the commands that are not yet published. Those that are run on. */
@@ -321,7 +324,7 @@ void agx_job_cancel_locked(struct agx_job *job, int error)
 {
 	unsigned int cancelled = job->count - job->published;
 
-	agx_job_release_unpublished_locked(job);
+	agx_job_unreserve_unpublished_locked(job);
 	agx_job_settle_locked(job, cancelled);
 	agx_job_finish(job, cancelled, error);
 }
@@ -337,7 +340,6 @@ void agx_job_command_retired(struct agx_command *command)
 
 	lockdep_assert_held(&agx_job_fw(job)->lock);
 
-	agx_job_release_command(job, command);
 	agx_job_settle_locked(job, 1);
 	if (!job->unsettled && !job->in_scheduler)
 		agx_job_free(job);

@@ -20,7 +20,6 @@
 #include <linux/seq_file.h>
 
 #include <drm/drm_drv.h>
-#include <drm/drm_managed.h>
 #include <drm/drm_print.h>
 
 #include "fw/agx_backend.h"
@@ -212,7 +211,7 @@ static const struct agx_fw_events agx_scheduler_events = {
 };
 
 /* Only a device whose firmware was never started gets here. */
-static void agx_scheduler_fini(struct drm_device *drm, void *data)
+static void agx_scheduler_fini(void *data)
 {
 	struct agx_scheduler *scheduler = data;
 
@@ -248,7 +247,14 @@ int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, 
 		return err;
 	}
 
-	return drmm_add_action_or_reset(drm, agx_scheduler_fini, scheduler);
+	return devm_add_action_or_reset(drm->dev, agx_scheduler_fini, scheduler);
+}
+
+/* Fails all jobs. On return nothing more is sent to the firmware. */
+void agx_scheduler_shut_down(struct agx_scheduler *scheduler)
+{
+	agx_fw_fail(scheduler->fw, AGX_FAILURE_SHUTDOWN);
+	flush_work(&scheduler->service_work);
 }
 
 void agx_scheduler_show(struct agx_scheduler *scheduler, struct seq_file *seq)

@@ -52,6 +52,7 @@ struct agx_scheduler {
 };
 
 int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, struct agx_fw *fw);
+void agx_scheduler_shut_down(struct agx_scheduler *scheduler);
 void agx_scheduler_show(struct agx_scheduler *scheduler, struct seq_file *seq);
 
 /* For the files of sched/ only. */

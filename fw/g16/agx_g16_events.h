@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AGX_G16_EVENTS_H
+#define AGX_G16_EVENTS_H
+
+#include "fw/agx_link.h"
+
+struct agx_g16;
+
+extern const struct agx_link_events agx_g16_link_events;
+
+void agx_g16_events_init(struct agx_g16 *g16);
+bool agx_g16_poll(struct agx_g16 *g16);
+bool agx_g16_request_is_pending(struct agx_g16 *g16);
+void agx_g16_answer_requests_locked(struct agx_g16 *g16);
+
+#endif /* AGX_G16_EVENTS_H */

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+/**
+ * DOC: Sync objects
+ *
+ * A submit's array has its inputs and then its outputs. An input must have its
+ * fence already: Vulkan holds a wait-before-submit back in a thread of its own.
+ * Outputs are looked up, and their timeline nodes allocated, before the job is
+ * pushed, so that installing its fence cannot fail.
+ */
+
+#include <linux/dma-fence-chain.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include <drm/drm_syncobj.h>
+
+#include "sched/agx_job.h"
+#include "uapi/agx_client.h"
+#include "uapi/agx_syncs.h"
+
+struct agx_out_sync {
+	struct drm_syncobj *syncobj;
+	struct dma_fence_chain *node;
+	u64 point;
+};
+
+struct agx_out_syncs {
+	u32 count;
+	struct agx_out_sync syncs[] __counted_by(count);
+};
+
+static int agx_read_sync(struct drm_file *file, const struct drm_asahi_submit *args, u32 index,
+			 struct drm_asahi_sync *sync)
+{
+	struct drm_asahi_sync __user *syncs = u64_to_user_ptr(args->syncs);
+
+	if (fatal_signal_pending(current))
+		return -EINTR;
+	cond_resched();
+
+	if (copy_from_user(sync, &syncs[index], sizeof(*sync)))
+		return agx_refuse(file, -EFAULT, "syncs[%u] cannot be read", index);
+	if (sync->sync_type > DRM_ASAHI_SYNC_TIMELINE_SYNCOBJ)
+		return agx_refuse(file, -EINVAL, "syncs[%u]: sync_type %u is unknown", index,
+				  sync->sync_type);
+	if (sync->sync_type == DRM_ASAHI_SYNC_SYNCOBJ && sync->timeline_value)
+		return agx_refuse(file, -EINVAL, "syncs[%u]: timeline_value is set on a binary object",
+				  index);
+
+	return 0;
+}
+
+int agx_in_syncs_add(struct drm_file *file, const struct drm_asahi_submit *args,
+		     struct agx_job *job)
+{
+	struct drm_asahi_sync sync;
+	struct dma_fence *fence;
+	int err;
+
+	for (u32 index = 0; index < args->in_sync_count; index++) {
+		err = agx_read_sync(file, args, index, &sync);
+		if (err)
+			return err;
+
+		err = drm_syncobj_find_fence(file, sync.handle, sync.timeline_value, 0, &fence);
+		if (err == -ENOENT)
+			return agx_refuse(file, err, "syncs[%u]: handle %u is unknown", index,
+					  sync.handle);
+		if (err)
+			return agx_refuse(file, err,
+					  "syncs[%u]: handle %u has no fence for timeline_value %llu",
+					  index, sync.handle, sync.timeline_value);
+
+		err = agx_job_add_dependency(job, fence);
+		dma_fence_put(fence);
+		if (err)
+			return err;
+	}
+
+	return 0;
+}
+
+static int agx_out_sync_init(struct drm_file *file, const struct drm_asahi_submit *args, u32 index,
+			     struct agx_out_sync *output)
+{
+	struct drm_asahi_sync sync;
+	int err;
+
+	err = agx_read_sync(file, args, index, &sync);
+	if (err)
+		return err;
+
+	output->syncobj = drm_syncobj_find(file, sync.handle);
+	if (!output->syncobj)
+		return agx_refuse(file, -ENOENT, "syncs[%u]: handle %u is unknown", index,
+				  sync.handle);
+
+	/* As everywhere in DRM, point 0 treats the object as a binary one. */
+	output->point = sync.timeline_value;
+	if (!output->point)
+		return 0;
+
+	output->node = dma_fence_chain_alloc();
+	return output->node ? 0 : -ENOMEM;
+}
+
+struct agx_out_syncs *agx_out_syncs_create(struct drm_file *file,
+					   const struct drm_asahi_submit *args)
+{
+	struct agx_out_syncs *outputs __free(agx_out_syncs_free) =
+		kvzalloc_flex(*outputs, syncs, args->out_sync_count, GFP_KERNEL_ACCOUNT);
+	int err;
+
+	if (!outputs)
+		return ERR_PTR(-ENOMEM);
+
+	outputs->count = args->out_sync_count;
+	for (u32 i = 0; i < outputs->count; i++) {
+		err = agx_out_sync_init(file, args, args->in_sync_count + i, &outputs->syncs[i]);
+		if (err)
+			return ERR_PTR(err);
+	}
+
+	return no_free_ptr(outputs);
+}
+
+void agx_out_syncs_install(struct agx_out_syncs *outputs, struct dma_fence *fence)
+{
+	for (u32 i = 0; i < outputs->count; i++) {
+		struct agx_out_sync *output = &outputs->syncs[i];
+
+		if (output->node)
+			drm_syncobj_add_point(output->syncobj, no_free_ptr(output->node), fence,
+					      output->point);
+		else
+			drm_syncobj_replace_fence(output->syncobj, fence);
+	}
+}
+
+void agx_out_syncs_free(struct agx_out_syncs *outputs)
+{
+	for (u32 i = 0; i < outputs->count && outputs->syncs[i].syncobj; i++) {
+		dma_fence_chain_free(outputs->syncs[i].node);
+		drm_syncobj_put(outputs->syncs[i].syncobj);
+	}
+
+	kvfree(outputs);
+}
