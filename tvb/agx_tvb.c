@@ -33,10 +33,24 @@
 #define AGX_TVB_GFP_RESERVE	(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
 #define AGX_TVB_GFP_GROWTH	(GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOMEMALLOC)
 
-static unsigned int agx_tvb_max_blocks = 2193;
-module_param_named(tvb_max_blocks, agx_tvb_max_blocks, uint, 0644);
+#define AGX_TVB_LOWEST_CEILING	11
+#define AGX_TVB_HIGHEST_CEILING	2193
+
+static unsigned int agx_tvb_max_blocks = AGX_TVB_HIGHEST_CEILING;
+
+static int agx_tvb_max_blocks_set(const char *value, const struct kernel_param *param)
+{
+	return param_set_uint_minmax(value, param, AGX_TVB_LOWEST_CEILING, AGX_TVB_HIGHEST_CEILING);
+}
+
+static const struct kernel_param_ops agx_tvb_max_blocks_ops = {
+	.set = agx_tvb_max_blocks_set,
+	.get = param_get_uint,
+};
+
+module_param_cb(tvb_max_blocks, &agx_tvb_max_blocks_ops, &agx_tvb_max_blocks, 0644);
 MODULE_PARM_DESC(tvb_max_blocks,
-		 "Most 128 KiB blocks in one VM's Tiled Vertex Buffer, held to 11..2193 (default: 2193)");
+		 "Most 128 KiB blocks in one VM's Tiled Vertex Buffer, 11 to 2193 (default: 2193)");
 
 static unsigned int agx_tvb_budget_mb;
 module_param_named(tvb_budget_mb, agx_tvb_budget_mb, uint, 0644);
