@@ -86,6 +86,7 @@ TEST(gem, create_refusals)
 	REFUSE(c, GEM_CREATE, good, pad, 1, EINVAL);
 	REFUSE(c, GEM_CREATE, good, size, 0, EINVAL);
 	REFUSE(c, GEM_CREATE, good, size, ~0ull, EINVAL);
+	REFUSE(c, GEM_CREATE, good, size, 64 * SZ_1G, ENOMEM);
 	REFUSE(c, GEM_CREATE, private, vm_id, 0, ENOENT);
 	REFUSE(c, GEM_CREATE, private, vm_id, UNKNOWN_ID, ENOENT);
 
@@ -129,6 +130,8 @@ TEST(gem, mmap_refusals)
 	ACCEPT(c, GEM_MMAP_OFFSET, &good);
 	CHECK(map_shared(c->fd, good.offset, SIZE + GPU_PAGE) == MAP_FAILED && errno == EINVAL);
 	CHECK(map_shared(device_open(), good.offset, SIZE) == MAP_FAILED && errno == EACCES);
+	CHECK(mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE, c->fd, good.offset) ==
+	      MAP_FAILED && errno == EINVAL);
 }
 
 TEST(gem, mmap_fixed_redone_and_after_close)
@@ -144,6 +147,22 @@ TEST(gem, mmap_fixed_redone_and_after_close)
 	bo_close(c, &bo);
 	for (int i = 0; i < PAGES; i++)
 		CHECK_EQ(fixed[i * GPU_PAGE / sizeof(u64)], page_tag(TAG, i));
+}
+
+TEST(gem, part_of_a_mapping_shows_the_right_pages)
+{
+	struct client *c = client_open();
+	struct bo bo = tagged_bo(c, PAGES, TAG, 0);
+	int dmabuf = bo_export(c, &bo);
+	void *whole[] = {
+		map_shared(c->fd, bo_mmap_offset(c, &bo), SIZE), map_shared(dmabuf, 0, SIZE),
+	};
+
+	CHECK_EQ(*map_shared(dmabuf, 3 * GPU_PAGE, GPU_PAGE), page_tag(TAG, 3));
+	for (size_t i = 0; i < ARRAY_SIZE(whole); i++) {
+		MUST(munmap(whole[i], 2 * GPU_PAGE));
+		CHECK_EQ(*(u64 *)(whole[i] + 2 * GPU_PAGE), page_tag(TAG, 2));
+	}
 }
 
 TEST(gem, export_and_import_again)

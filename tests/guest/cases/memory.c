@@ -13,6 +13,12 @@ static void run_shrinkers(void)
 	file_write("/proc/sys/vm/drop_caches", "2");
 }
 
+/* No other driver builds a second TVB for a VM, so conservative=1 gives back only reserves. */
+static bool takes_idle_tvbs(void)
+{
+	return !param_get("conservative");
+}
+
 static bool shrunk_to(u64 blocks)
 {
 	run_shrinkers();
@@ -54,7 +60,7 @@ TEST(memory, sixteen_heavy_clients_share_the_budget)
 	struct counter granted = counter_start("tvb_blocks_granted");
 	struct counter partials = counter_start("partial_renders");
 	struct counter inits = counter_start("tvb_inits");
-	u64 reclaimed = tvb_stat("reclaimed_blocks"), held;
+	u64 reclaimed = tvb_stat("reclaimed_blocks"), held, kept = 0;
 	struct client *clients[CLIENTS];
 
 	param_set("tvb_budget_mb", BUDGET_MB);
@@ -67,12 +73,15 @@ TEST(memory, sixteen_heavy_clients_share_the_budget)
 	CHECK(counted(partials));
 
 	held = tvb_stat("blocks");
-	WAIT_UNTIL(shrunk_to(0));
-	CHECK_EQ(tvb_stat("budgeted_blocks"), 0);
-	CHECK_LE(held, tvb_stat("reclaimed_blocks") - reclaimed);
+	if (!takes_idle_tvbs())
+		kept = CLIENTS * clients[0]->chip->tvb_first_blocks + counted(granted);
+	WAIT_UNTIL(shrunk_to(kept));
+	CHECK_EQ(tvb_stat("blocks"), kept);
+	CHECK_LE(tvb_stat("budgeted_blocks"), kept);
+	CHECK_LE(held - kept, tvb_stat("reclaimed_blocks") - reclaimed);
 
 	render_on_all(clients, CLIENTS, DEMAND);
-	CHECK_EQ(counted(inits), 2 * CLIENTS);
+	CHECK_EQ(counted(inits), kept ? CLIENTS : 2 * CLIENTS);
 }
 
 TEST(memory, shrinker_spares_a_tvb_in_use)
@@ -91,8 +100,10 @@ TEST(memory, shrinker_spares_a_tvb_in_use)
 	model_set("pause=1");
 	done = submit(busy, busy->queue, render_needing(busy, 30), 0);
 	wait_in_flight(1);
-	WAIT_UNTIL(shrunk_to(299));
-	WAIT_UNTIL(driver_stat("kernel_pages") <= pages - 300 * TVB_BLOCK_SIZE / GPU_PAGE);
+	if (takes_idle_tvbs()) {
+		WAIT_UNTIL(shrunk_to(299));
+		WAIT_UNTIL(driver_stat("kernel_pages") <= pages - 300 * TVB_BLOCK_SIZE / GPU_PAGE);
+	}
 	run_shrinkers();
 	CHECK_LE(in_use, tvb_stat("blocks"));
 	model_set("pause=0");
@@ -128,12 +139,13 @@ TEST(memory, shrinker_races_with_renders)
 
 	c = client_open();
 	cmd = render_needing(c, 30);
-	for (int round = 0; counted(inits) < 10; round++) {
+	for (int round = 0; round < 40 || (takes_idle_tvbs() && counted(inits) < 10); round++) {
 		CHECK_LT(round, 2000);
 		CHECK_EQ(run(c, cmd), 0);
 		sleep_ms(round % 20);
 	}
 	child_kill(shrinker);
+	CHECK_EQ(counted(inits) > 1, takes_idle_tvbs());
 }
 
 static u64 charged(void)

@@ -121,7 +121,9 @@ static const char *param_path(const char *name)
 
 u64 param_get(const char *name)
 {
-	return strtoull(file_read(param_path(name)), NULL, 0);
+	const char *text = file_read(param_path(name));
+
+	return *text == 'Y' ? 1 : strtoull(text, NULL, 0);
 }
 
 int param_try(const char *name, u64 value)
