@@ -133,7 +133,7 @@ void timer_stop(struct model *m, struct timer *timer);
  * @read: a register read
  * @write: a register write
  * @crash: tells the host that the firmware has died
- * @audit: checks what the host may not change, of all that no access has checked since
+ * @audit: checks what no access would notice; a change under way gets until the next call
  * @command: a command that is not common to all chips; returns 0 or a positive errno
  * @print_tree: prints the device-tree fragment
  */
@@ -167,6 +167,7 @@ struct owned_table {
  * @uat: the MMU
  * @now: the guest's clock when the machine called in
  * @dead: the firmware has crashed or stopped, and touches no memory
+ * @soc: the option "soc"
  * @upstream_layout: the option "layout"
  * @seed: the option "seed", and the state of model_random()
  * @violations: how many rules were broken
@@ -185,6 +186,7 @@ struct model {
 	struct uat *uat;
 	u64 now;
 	bool dead;
+	u64 soc;
 	u64 upstream_layout;
 	u64 seed;
 	u64 violations;

@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The M4 as the rest of the model sees it: its options, counters and commands. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "chip.h"
+#include "g16.h"
+
+#define EVENT_UNKNOWN	0x2a
+
+static void pause_changed(void *owner)
+{
+	g16_schedule(owner);
+}
+
+static void jitter_changed(void *owner)
+{
+	struct g16 *g = owner;
+
+	if (g->opt.jitter)
+		g->m->seed = g->opt.jitter;
+}
+
+static void reset_peaks(void *owner)
+{
+	struct g16 *g = owner;
+
+	g->count.in_flight_max = g->count.in_flight;
+	g->count.contexts_max = g->count.contexts;
+	g->count.lane_max = 0;
+}
+
+static void trigger(void *owner)
+{
+	struct g16 *g = owner;
+
+	if (g->m->dead || g->boot.state < (g->opt.trigger == TRIGGER_CRASH ? BOOT_RTKIT : BOOT_READY))
+		return;
+
+	switch (g->opt.trigger) {
+	case TRIGGER_CRASH:
+		model_crash(g->m, "crash on request");
+		break;
+	case TRIGGER_HALT:
+		g16_halt(g, NULL, NULL);
+		break;
+	case TRIGGER_ALARM:
+		g16_temperature_alarm(g);
+		break;
+	case TRIGGER_UNKNOWN_EVENT:
+		g16_post_event(g, (u8[G16_RECORD_SIZE]){ EVENT_UNKNOWN });
+		break;
+	case TRIGGER_SPURIOUS_IRQ:
+		g16_interrupt(g);
+		break;
+	case TRIGGER_WILD_CURSOR:
+		g16_wild_cursor(g);
+		break;
+	}
+}
+
+#define OPTION(name)	#name, offsetof(struct g16, opt.name)
+#define BOOT_STEPS \
+	CHOICES("none", "hello", "power", "crashlog", "init", "opening", "pool", "barrier")
+
+static const struct option options[] = {
+	{ OPTION(board), .choices = G16_BOARD_CHOICES, .boot_only = true },
+	{ OPTION(tree), .choices = G16_TREE_CHOICES, .boot_only = true },
+	{ OPTION(domain_on), .max = 1, .boot_only = true },
+	{ OPTION(asc), .choices = CHOICES("cold", "running", "used"), .boot_only = true },
+	{ OPTION(root), .choices = CHOICES("zero", "filled", "unlinked"), .boot_only = true },
+	{ "extra_endpoint", offsetof(struct g16, rtkit.extra_endpoint), .max = 31 },
+	{ "late_crashlog", offsetof(struct g16, rtkit.late_crashlog), .max = 1 },
+	{ OPTION(boot_stall), .choices = BOOT_STEPS },
+	{ OPTION(boot_crash), .choices = BOOT_STEPS },
+	{ OPTION(late_cursors), .max = 1 },
+	{ OPTION(early_pool), .max = 1 },
+	{ OPTION(ignore_stop), .max = 1 },
+
+	{ OPTION(pause), .max = 1, .changed = pause_changed },
+	{ OPTION(work_ns), .initial = 20 * NS_PER_US, .max = 3600 * NS_PER_S },
+	{ OPTION(report_ns), .initial = 2 * NS_PER_US, .max = NS_PER_S },
+	{ OPTION(jitter), .max = UINT64_MAX, .changed = jitter_changed },
+	{ OPTION(retire), .choices = CHOICES("prompt", "early", "late") },
+	{ OPTION(drop_irq), .max = UINT64_MAX },
+	{ OPTION(double_events), .max = 1 },
+	{ OPTION(reset_peaks), .max = 1, .changed = reset_peaks },
+
+	{ OPTION(inject), .choices = CHOICES("none", "fault", "hang", "crash", "stuck_fragment",
+					     "soft_fault", "lockup") },
+	{ OPTION(inject_on), .initial = G16_ENGINES,
+	  .choices = CHOICES("vertex", "fragment", "compute", "any") },
+	{ OPTION(inject_context), .max = CONTEXTS - 1 },
+	{ OPTION(inject_skip), .max = UINT64_MAX },
+	{ OPTION(inject_address), .initial = 0xdead0000, .max = BIT(42) - 1 },
+	{ OPTION(trigger), .changed = trigger,
+	  .choices = CHOICES("crash", "halt", "alarm", "unknown_event", "spurious_irq",
+			     "wild_cursor") },
+	{ OPTION(halt_event), .choices = CHOICES("prompt", "late", "missing", "after") },
+	{ OPTION(halt_list), .choices = CHOICES("exact", "finished", "omit") },
+	{ OPTION(recovery), .choices = CHOICES("abort", "complete", "never", "dead_lane") },
+	{ OPTION(fault_bank), .max = 1 },
+	{}
+};
+
+static u64 jobs_completed(void *owner)
+{
+	const struct g16 *g = owner;
+
+	return g->count.computes + g->count.renders;
+}
+
+static u64 doorbells(void *owner)
+{
+	const struct g16 *g = owner;
+
+	return g->count.doorbells_render + g->count.doorbells_compute;
+}
+
+static u64 ready(void *owner)
+{
+	const struct g16 *g = owner;
+
+	return g->boot.state == BOOT_READY && !g->m->dead;
+}
+
+static u64 profile(void *owner)
+{
+	const struct g16 *g = owner;
+
+	return g->boot.settings.profile;
+}
+
+#define COUNTER(name)	{ #name, offsetof(struct g16, count.name) }
+#define COMPUTED(name)	{ #name, .compute = name }
+#define WORKS(priority)	{ "works_priority" #priority, offsetof(struct g16, count.works[priority]) }
+
+static const struct counter counters[] = {
+	COMPUTED(ready), COMPUTED(profile), COUNTER(register_writes), COUNTER(power_offs),
+	COMPUTED(jobs_completed), COUNTER(computes), COUNTER(renders),
+	COUNTER(in_flight), COUNTER(in_flight_max), COUNTER(lane_max),
+	COMPUTED(doorbells), COUNTER(doorbells_render), COUNTER(doorbells_compute),
+	COUNTER(doorbells_control), COUNTER(interrupts),
+	WORKS(0), WORKS(1), WORKS(2), WORKS(3), COUNTER(barriers), COUNTER(barriers_kind1),
+	COUNTER(contexts), COUNTER(contexts_max), COUNTER(contexts_destroyed), COUNTER(lanes),
+	{ "last_context", offsetof(struct g16, last_context) },
+	COUNTER(faults), COUNTER(halts), COUNTER(recoveries), COUNTER(aborted), COUNTER(crashes),
+	COUNTER(wraps_channel), COUNTER(wraps_control), COUNTER(wraps_lane), COUNTER(wraps_stamp),
+	COUNTER(wraps_event), COUNTER(wraps_log), COUNTER(wraps_trace), COUNTER(wraps_stats),
+	{}
+};
+
+static void *create(struct model *m)
+{
+	struct g16 *g = model_alloc(sizeof(*g));
+
+	g->m = m;
+	model_add_options(m, options, g);
+	model_add_counters(m, counters, g);
+	g16_engines_init(g);
+	g16_channels_reset(g);
+	g16_rings_reset(g);
+	g->executor = g16_exec_create(m, g);
+	return g;
+}
+
+static void reset(void *state)
+{
+	struct g16 *g = state;
+
+	g16_board_init(&g->board, g->opt.board, g->opt.tree);
+	g16_registers_reset(g);
+	g16_boot_reset(g);
+	jitter_changed(g);
+}
+
+static void destroy(void *state)
+{
+	struct g16 *g = state;
+
+	g16_queues_free(g);
+	g16_exec_destroy(g->executor);
+	g16_rings_free(g);
+	guards_drop(g->m, &g->boot.guards);
+	free(g);
+}
+
+static void crash(void *state, const char *why)
+{
+	struct g16 *g = state;
+
+	g->count.crashes++;
+	rtkit_crash(&g->rtkit, why);
+}
+
+static void audit(void *state)
+{
+	struct g16 *g = state;
+
+	if (!g->m->uat->on)
+		return;
+	g16_queues_audit(g);
+	if (g->m->dead)
+		return;
+	g16_boot_audit(g);
+	g16_channels_audit(g);
+	g16_barriers_audit(g);
+	g16_exec_audit(g->executor);
+}
+
+static int peek(struct g16 *g, const char *argument, FILE *reply)
+{
+	struct mapping found;
+	char *end;
+	u64 va = strtoull(argument, &end, 16);
+
+	if (end == argument || *end || va % sizeof(u64)) {
+		fprintf(reply, "%s: not a hexadecimal multiple of 8", argument);
+		return EINVAL;
+	}
+	if (!mem_translate(g->m, g->last_context, va, &found))
+		return ENOENT;
+	fprintf(reply, "%" PRIx64 " %s%s", phys_load(g->m, found.pa, sizeof(u64)),
+		found.class & GPU_READABLE ? "r" : "", found.class & GPU_WRITABLE ? "w" : "");
+	return 0;
+}
+
+static int last(struct g16 *g, const char *argument, FILE *reply)
+{
+	for (int i = 0; i < G16_ENGINES; i++) {
+		const struct g16_engine_state *engine = &g->engines[i];
+
+		if (strcmp(argument, g16_engine_names[i]))
+			continue;
+		for (size_t byte = 0; byte < engine->last_size; byte++)
+			fprintf(reply, "%02x", engine->last[byte]);
+		return engine->last_size ? 0 : ENOENT;
+	}
+	fprintf(reply, "%s: not vertex, fragment or compute", argument);
+	return EINVAL;
+}
+
+static int command(void *state, const char *verb, const char *argument, FILE *reply)
+{
+	if (!strcmp(verb, "peek"))
+		return peek(state, argument, reply);
+	if (!strcmp(verb, "last"))
+		return last(state, argument, reply);
+	fprintf(reply, "%s: the commands are set, get, counters, audit, peek and last", verb);
+	return EINVAL;
+}
+
+static void print_tree(void *state, FILE *out)
+{
+	struct g16 *g = state;
+
+	g16_print_tree(&g->board, g->opt.tree, out);
+}
+
+const struct g16_config *g16_config(const struct g16 *g)
+{
+	return &g->config;
+}
+
+static const struct model_window windows[] = {
+	{ G16_SGX, G16_SGX_SIZE },
+	{ G16_PMGR, G16_PMGR_SIZE },
+	{ MODEL_CONTROL_BASE, MODEL_CONTROL_SIZE },
+};
+
+const struct chip g16_chip = {
+	.soc = "t8132",
+	.windows = windows,
+	.window_count = ARRAY_SIZE(windows),
+	.create = create,
+	.reset = reset,
+	.destroy = destroy,
+	.read = g16_read,
+	.write = g16_write,
+	.crash = crash,
+	.audit = audit,
+	.command = command,
+	.print_tree = print_tree,
+};

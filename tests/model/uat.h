@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The MMU, which Apple calls UAT: its tables, its context table and its TLB. */
+#ifndef MODEL_UAT_H
+#define MODEL_UAT_H
+
+#include "map.h"
+#include "mem.h"
+
+#define UAT_ADDRESS_MASK	0x3ffffffc000ull
+#define UAT_ROOT_ENTRIES	64
+#define UAT_TABLE_ENTRIES	2048
+#define UAT_HOST_ROOT_ENTRY	2
+
+/**
+ * struct uat_context - what the MMU remembers of a context
+ * @cached: its low word as the TLB has it, or 0
+ * @suspect: the last audit found @cached out of date
+ * @holds: unfinished works that name it
+ * @held: its low word when they were published
+ */
+struct uat_context {
+	u64 cached;
+	bool suspect;
+	unsigned int holds;
+	u64 held;
+};
+
+/**
+ * struct uat - the MMU
+ * @context_table: physical address of the context table
+ * @fw_root: physical address of the firmware's root
+ * @on: the firmware has been started and not stopped
+ * @fw_frozen: the firmware ignored a request to stop, so none of its pages may go
+ * @tlb: page number to leaf entry, for each space
+ * @contexts: the contexts
+ * @shadows: page number to the guards' copy of that physical page
+ * @invalidations: how many of each kind there have been
+ */
+struct uat {
+	u64 context_table;
+	u64 fw_root;
+	bool on;
+	bool fw_frozen;
+	struct map tlb[CONTEXTS + 1];
+	struct uat_context contexts[CONTEXTS];
+	struct map shadows;
+	u64 invalidations[MODEL_TLBI_VAAE1OS + 1];
+};
+
+void uat_create(struct model *m);
+void uat_destroy(struct model *m);
+void uat_invalidate(struct model *m, enum model_tlbi op, u64 operand);
+
+/* Reports what has been out of date in the TLB since the previous audit. */
+void uat_audit(struct model *m);
+
+/* Fatal unless both words are valid and have the right ASID. */
+bool uat_check_context(struct model *m, unsigned int context, const char *user);
+
+/* While a context is held, its entry must not change. */
+void uat_hold_context(struct model *m, unsigned int context);
+void uat_release_context(struct model *m, unsigned int context);
+
+const char *mem_class_name(enum mem_class class);
+
+/* "firmware" or "context 7", valid until the next call. */
+const char *mem_space_name(unsigned int space);
+
+/* Physical memory. What is not RAM reads as zero and ignores writes. */
+u64 phys_load(struct model *m, u64 pa, size_t size);
+void phys_write(struct model *m, u64 pa, const void *from, size_t size);
+void phys_store(struct model *m, u64 pa, size_t size, u64 value);
+
+/* Lets the guards know of a write by the model, within one page. */
+void guards_note_write(struct model *m, u64 pa, const void *from, size_t size);
+
+#endif /* MODEL_UAT_H */
