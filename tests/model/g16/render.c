@@ -220,7 +220,6 @@ static void end_vertex(struct render *r, const struct g16_work *work)
 
 	/* Again, because the host clears the tail pointers if a halt comes in between. */
 	write_tiler_output(r);
-	r->tiled = true;
 	g16_use_storage(r->x->m, work, storage, ARRAY_SIZE(storage));
 }
 
@@ -233,8 +232,7 @@ static void end_fragment(struct render *r, const struct g16_work *work)
 		{ 0xc60, 4 }, { 0xc70, 4 },
 	};
 
-	if (r->tiled)
-		check_tiler_output(r);
+	check_tiler_output(r);
 	mem_fill(r->x->m, r->scratch[SCRATCH_FRAGMENT_STATUS], G16_RUBBISH);
 	mem_fill(r->x->m, r->scratch[SCRATCH_AUX_FB], G16_RUBBISH);
 	g16_tvb_finish(&r->tvb);
@@ -287,9 +285,6 @@ void g16_render_complete(struct render *r, struct g16_work *work)
 {
 	struct render_stage *stage = &r->stages[work->engine];
 
-	/* A recovery can complete a work that never ran to its end. */
-	stage->phase = PHASE_DONE;
-	g16_tvb_stop_tiling(&r->tvb);
 	g16_timestamps_complete(r->x->m, &stage->timestamps);
 	g16_pool_work_done(stage->pool, work);
 }

@@ -149,7 +149,6 @@ struct render_stage {
  * @scratch: the parts of its scratch area
  * @claim: their pages
  * @mark: the byte that the tiler fills them with
- * @tiled: the vertex work ran to its end
  * @tvb: its use of the TVB
  */
 struct render {
@@ -165,7 +164,6 @@ struct render {
 	struct span scratch[SCRATCH_PARTS];
 	struct claim claim;
 	u8 mark;
-	bool tiled;
 	struct g16_tvb_use tvb;
 };
 
