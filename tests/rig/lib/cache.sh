@@ -43,6 +43,14 @@ show_progress() {
 	say "  $1: ended after $((SECONDS - start)) s"
 }
 
+# Runs a step's script, which nothing in the caller's build settings may influence.
+run_step() {
+	cd "$1" || return
+	unset CC CXX CFLAGS CPPFLAGS LDFLAGS LD_LIBRARY_PATH PKG_CONFIG_PATH "${!PYTHON@}" \
+		"${!KBUILD_@}" "${!KCONFIG_@}" KCFLAGS LLVM
+	"$RIG/steps/$2" "${@:3}" </dev/null &>"$1.log"
+}
+
 # make_step FOLDER STEP [ARGUMENT]...
 make_step() {
 	local folder=$1 step=$2
@@ -50,9 +58,7 @@ make_step() {
 	say "$(step_header "$step" title)"
 	rm -rf "$folder"
 	mkdir "$folder"
-	# The subshell holds the pipe open for as long as the step runs.
-	if ! (cd "$folder" && "$RIG/steps/$step" "${@:3}" </dev/null &>"$folder.log" && true) |
-		show_progress "$step"; then
+	if ! run_step "$@" | show_progress "$step"; then
 		tail -n 25 "$folder.log" >&2
 		die "step '$step' failed; its whole log is $folder.log"
 	fi

@@ -11,6 +11,9 @@ CHECKOUT=${RIG%/tests/rig}
 AGX_CACHE=$(realpath -m "${AGX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/agx}")
 export AGX_CACHE RIG CHECKOUT
 
+# The options of a make that started the rig are not meant for the builds that the rig starts.
+unset MAKEFLAGS MAKELEVEL MFLAGS
+
 # The kernel series that the guest runs.
 export LINUX_SERIES=7.3
 

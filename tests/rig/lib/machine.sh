@@ -127,12 +127,15 @@ follow() {
 
 # Boots the guest and passes its output through. Sets qemu_status.
 boot() {
-	local options="soc=$soc ${model_options[*]}" pid
+	local options="soc=$soc ${model_options[*]}" device pid
 
+	# In QEMU's options, a comma is written twice.
+	device="agx,library=./libagxmodel.so,report=report,options=${options//,/,,}"
+	[[ ! $trace ]] || device+=",trace=${trace//,/,,}"
 	qemu_command -kernel "$RIG_KERNEL/Image" -dtb machine.dtb -initrd initramfs \
 		-append "${KERNEL_ARGUMENTS[*]} ${append[*]}" \
 		-chardev file,id=console,path=console,append=on -serial chardev:console \
-		-device "agx,library=./libagxmodel.so,report=report,options=${options//,/,,}${trace:+,trace=${trace//,/,,}}"
+		-device "$device"
 	export_folder rig out
 	export_folder usr "$RIG_ROOT/usr" readonly=on
 	[[ ! $share ]] || export_folder share "$share"
