@@ -72,7 +72,7 @@ cached() {
 	folder=$(step_folder "$@")
 	if [[ ! -e $folder/.done ]]; then
 		[[ $AGX_CACHE =~ $PLAIN_PATH ]] ||
-			die "the kernel cannot be built in '$AGX_CACHE': give AGX_CACHE a plain path"
+			die "Kbuild cannot work in '$AGX_CACHE': set AGX_CACHE to a plain path"
 		mkdir -p "$AGX_CACHE" || die "set AGX_CACHE to a folder that you can write to"
 		for need in $(step_header "$1" needs); do
 			cached "$need" >/dev/null

@@ -15,9 +15,22 @@ KERNEL_ARGUMENTS=(
 
 # qemu_command [ARGUMENT]...: sets the array qemu to a command line for the bare machine.
 qemu_command() {
-	qemu=("$RIG_QEMU" -nodefaults -display none -no-reboot -m 512M -smp "$cpus"
+	qemu=("$RIG_QEMU" -nodefaults -display none -no-reboot -m "$ram" -smp "$cpus"
 		-machine "virt,gic-version=3,its=off,highmem-mmio=off,acpi=off"
 		-cpu "max,pauth=off,sve=off,sme=off" "$@")
+}
+
+# Removes the devices that the guest has no use for, since probing them takes time.
+trim_device_tree() {
+	local slot
+
+	echo "/ {"
+	printf '/delete-node/ %s;\n' flash@0 gpio-keys pcie@10000000 pl061@9030000
+	# QEMU fills its 32 virtio slots from the last.
+	for slot in {0..27}; do
+		printf '/delete-node/ virtio_mmio@%x;\n' $((0xa000000 + slot * 0x200))
+	done
+	echo "};"
 }
 
 make_device_tree() {
@@ -25,7 +38,7 @@ make_device_tree() {
 	"${qemu[@]}" 2>qemu.log || die "QEMU does not start: $(<qemu.log)"
 	"$BUILD/model/model-dts" "soc=$soc" "${model_options[@]}" >model.dts ||
 		die "the model refused its options"
-	dtc -q -I dtb -O dts virt.dtb | cat - "$RIG/guest/trim.dts" model.dts |
+	{ dtc -q -I dtb -O dts virt.dtb && trim_device_tree && cat model.dts; } |
 		dtc -q -I dts -O dtb -o machine.dtb
 }
 
@@ -81,15 +94,19 @@ setting() {
 }
 
 add_settings() {
-	local parameters
+	local parameters start=/tmp
 
+	if [[ $share ]]; then
+		echo "share /share 9p trans=virtio,cache=none,msize=512000" >>root/etc/fstab
+		start=/share
+	fi
 	parameters=$(parameter_line)
 	[[ ! $load ]] || echo "options agx $parameters" >root/etc/modprobe.d/agx.conf
 	{
 		setting LOAD "$load"
 		setting PARAMETERS "$parameters"
-		setting SHARE "${share:+1}"
-		setting KMEMLEAK "$kmemleak"
+		setting START_FOLDER "$start"
+		setting SCAN_FOR_LEAKS "$kmemleak"
 	} >>root/boot/settings
 
 	cat >root/boot/command <<-COMMAND
@@ -101,10 +118,15 @@ add_settings() {
 
 # The initramfs stays the guest's root. Debian's files are mounted on its /usr.
 make_initramfs() {
-	mkdir -p root/{boot,dev,etc/modprobe.d,opt/agx,proc,rig,root,run,share,sys,tmp,usr}
-	chmod 1777 root/tmp
+	mkdir -p root/{boot/dev/shm,dev,etc/modprobe.d,opt/agx,proc,rig,root,run,share,sys,tmp,usr}
+	chmod 1777 root/{tmp,boot/dev/shm}
+	ln -s /proc/self/fd root/boot/dev/
+	ln -s fd/0 root/boot/dev/stdin
+	ln -s fd/1 root/boot/dev/stdout
+	ln -s fd/2 root/boot/dev/stderr
 	ln -s usr/bin usr/lib usr/sbin root/
 	cp "$RIG/guest/init" root/
+	cp "$RIG/guest/fstab" root/etc/
 	cp "$RIG_ROOT/usr/bin/busybox" root/boot/
 	cp -rL "$BUILD/guest/bin" root/opt/agx/
 	printf '%s\n' root:x:0:0::/root:/bin/bash nobody:x:65534:65534::/:/bin/sh >root/etc/passwd
