@@ -428,3 +428,28 @@ void bench_run(struct bench *b)
 	host_publish(b->h, &b->queue);
 	host_settle(b->h);
 }
+
+void bench_expect(bool is_render, void (*spoil)(struct bench *b), const char *rule)
+{
+	struct bench b;
+
+	bench_init(&b, "", is_render);
+	spoil(&b);
+	bench_run(&b);
+	host_finish(b.h, rule);
+}
+
+void bench_poke(struct bench *b, u64 va, size_t size, u64 value)
+{
+	host_store(b->h, SPACE_FW, va, size, value);
+}
+
+void bench_rewrite(struct bench *b)
+{
+	struct client *c = &b->client;
+
+	host_queue_reset(b->h, &b->queue);
+	client_build_pool(c, b->job.is_render ? &c->render_pool : &c->compute_pool);
+	client_build_tvb(c);
+	job_write(&b->job);
+}

@@ -139,4 +139,25 @@ void bench_init(struct bench *b, const char *options, bool is_render);
 /* Publishes the queue, and lets the firmware do what it can. */
 void bench_run(struct bench *b);
 
+/* Runs @spoil between bench_init() and bench_run(); the first violation must be of @rule. */
+void bench_expect(bool is_render, void (*spoil)(struct bench *b), const char *rule);
+
+/* A test case whose body makes one mistake on the bench @b. */
+#define WORK_MISTAKE(name, is_render, rule) \
+	static void make_##name(struct bench *b); \
+	TEST(name) \
+	{ \
+		bench_expect(is_render, make_##name, rule); \
+	} \
+	static void make_##name(struct bench *b)
+
+#define COMPUTE_MISTAKE(name, rule)	WORK_MISTAKE(catches_compute_##name, false, rule)
+#define RENDER_MISTAKE(name, rule)	WORK_MISTAKE(catches_##name, true, rule)
+
+/* A store to the firmware's memory. */
+void bench_poke(struct bench *b, u64 va, size_t size, u64 value);
+
+/* Takes back the job, which was never published, and writes it from its inputs as they are now. */
+void bench_rewrite(struct bench *b);
+
 #endif /* MODEL_TESTS_CLIENT_H */
