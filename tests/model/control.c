@@ -80,7 +80,7 @@ static bool parse_value(const struct option *option, const char *text, u64 *valu
 	*value = strtoull(text, &end, 0);
 	if (isdigit((unsigned char)*text) && !*end && !errno && *value <= option->max)
 		return true;
-	fprintf(error, "%s=%s: not a number from 0 to %" PRIu64, option->name, text, option->max);
+	fprintf(error, "%s=%s: not a number from 0 to %lu", option->name, text, option->max);
 	return false;
 }
 
@@ -95,20 +95,20 @@ static int set_one(struct model *m, char *word, bool booting, enum pass pass, FI
 
 	if (!text) {
 		fprintf(error, "%s: not KEY=VALUE", word);
-		return EINVAL;
+		return -EINVAL;
 	}
 	*text++ = '\0';
 	option = find_option(m, word, &owner);
 	if (!option) {
 		fprintf(error, "%s: no such option", word);
-		return ENOENT;
+		return -ENOENT;
 	}
 	if (option->boot_only && !booting) {
 		fprintf(error, "%s: can only be given when the machine starts", word);
-		return EPERM;
+		return -EPERM;
 	}
 	if (!parse_value(option, text, &value, error))
-		return EINVAL;
+		return -EINVAL;
 
 	if (pass == PASS_STORE)
 		*field_of(owner, option->offset) = value;
@@ -143,16 +143,16 @@ static int print_counters(struct model *m, const char *name, FILE *reply)
 				continue;
 			value = c->compute ? c->compute(t->owner) : *field_of(t->owner, c->offset);
 			if (name) {
-				fprintf(reply, "%" PRIu64, value);
+				fprintf(reply, "%lu", value);
 				return 0;
 			}
-			fprintf(reply, "%s=%" PRIu64 "\n", c->name, value);
+			fprintf(reply, "%s=%lu\n", c->name, value);
 		}
 	}
 	if (!name)
 		return 0;
 	fprintf(reply, "%s: no such counter", name);
-	return ENOENT;
+	return -ENOENT;
 }
 
 static int run(struct model *m, const char *command, FILE *reply)
@@ -183,12 +183,12 @@ int control_command(struct model *m, const char *command, char *reply, size_t re
 	int err;
 
 	if (!out)
-		return ENOMEM;
+		return -ENOMEM;
 	err = run(m, command, out);
 	fclose(out);
 	snprintf(reply, reply_size, "%s", text);
 	free(text);
-	return !err && length && length >= reply_size ? EOVERFLOW : err;
+	return !err && length && length >= reply_size ? -EOVERFLOW : err;
 }
 
 static bool in_text(u64 offset, unsigned int size)
@@ -211,6 +211,6 @@ void control_write(struct model *m, u64 offset, unsigned int size, u64 value)
 		put_le(text + offset - MODEL_CONTROL_TEXT, size, value);
 	} else if (offset == MODEL_CONTROL_EXECUTE && value == 1) {
 		text[sizeof(m->control_text) - 1] = '\0';
-		m->control_status = control_command(m, text, text, sizeof(m->control_text));
+		m->control_status = -control_command(m, text, text, sizeof(m->control_text));
 	}
 }

@@ -8,7 +8,7 @@
 /* Stores every KEY=VALUE of @list, or none, with the reason in @error and an errno. */
 int control_set(struct model *m, const char *list, bool booting, FILE *error);
 
-/* Runs one command and returns 0 or a positive errno. */
+/* Runs one command and returns 0 or a negative errno. */
 int control_command(struct model *m, const char *command, char *reply, size_t reply_size);
 
 u64 control_read(struct model *m, u64 offset, unsigned int size);

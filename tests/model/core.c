@@ -32,7 +32,7 @@ static void record(struct model *m, const char *type, const u8 *bytes, size_t si
 	if (!out)
 		return;
 
-	fprintf(out, "{\"type\":\"%s\",\"ns\":%" PRIu64 ",", type, m->now);
+	fprintf(out, "{\"type\":\"%s\",\"ns\":%lu,", type, m->now);
 	vfprintf(out, format, args);
 	if (bytes) {
 		fputs(",\"hex\":\"", out);

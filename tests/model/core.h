@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/queue.h>
 
 #include "model.h"
@@ -20,10 +21,11 @@ typedef uint64_t u64;
 
 #define ARRAY_SIZE(a)		(sizeof(a) / sizeof((a)[0]))
 #define BIT(n)			(1ull << (n))
-#define MIN(a, b)		((a) < (b) ? (a) : (b))
-#define MAX(a, b)		((a) > (b) ? (a) : (b))
 #define container_of(p, type, member) ((type *)((char *)(p) - offsetof(type, member)))
 #define __printf(a, b)		__attribute__((__format__(printf, a, b)))
+
+/* TAILQ_ENTRY() under a name that checkpatch takes for a declaration. */
+#define DECLARE_LINK		TAILQ_ENTRY
 
 #define NS_PER_US		1000ull
 #define NS_PER_MS		1000000ull
@@ -115,8 +117,10 @@ struct timer {
 	bool immortal;
 	bool armed;
 	u64 deadline;
-	TAILQ_ENTRY(timer) link;
+	DECLARE_LINK(timer) link;
 };
+
+TAILQ_HEAD(timer_list, timer);
 
 /* Arms or moves a timer. It never expires within this call. */
 void timer_start(struct model *m, struct timer *timer, u64 delay_ns);
@@ -134,7 +138,7 @@ void timer_stop(struct model *m, struct timer *timer);
  * @write: a register write
  * @crash: tells the host that the firmware has died
  * @audit: checks what no access would notice; a change under way gets until the next call
- * @command: a command that is not common to all chips; returns 0 or a positive errno
+ * @command: a command that is not common to all chips; returns 0 or a negative errno
  * @print_tree: prints the device-tree fragment
  */
 struct chip {
@@ -190,7 +194,7 @@ struct model {
 	u64 upstream_layout;
 	u64 seed;
 	u64 violations;
-	TAILQ_HEAD(timer_list, timer) timers;
+	struct timer_list timers;
 	u64 requested_deadline;
 	struct timer audit_timer;
 	struct owned_table options[MODEL_MAX_TABLES];

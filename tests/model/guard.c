@@ -118,9 +118,10 @@ static bool bytes_intact(struct model *m, const struct guard *guard, struct part
 		return true;
 	while (i < part.size - 1 && now[i] == before[i])
 		i++;
-	violation(m, "live-modified", "%s at %#" PRIx64 ": the host changed byte +%#" PRIx64
-		  " from %#x to %#x while the firmware uses it",
-		  guard->span.name, guard->span.va, part.va + i - guard->span.va, before[i], now[i]);
+	violation(m, "live-modified",
+		  "%s at %#lx: the host changed byte +%#lx from %#x to %#x while the firmware uses it",
+		  guard->span.name, guard->span.va, part.va + i - guard->span.va, before[i],
+		  now[i]);
 	return false;
 }
 
@@ -132,9 +133,10 @@ static bool page_intact(struct model *m, const struct guard *guard, size_t page)
 	mem_translate(m, guard->span.space, part.va, &found);
 	if (found.leaf == guard->leaves[page])
 		return !guard->has_bytes || bytes_intact(m, guard, part);
-	violation(m, "live-unmapped", "%s: the leaf of %s address %#" PRIx64 " changed from %#"
-		  PRIx64 " to %#" PRIx64 " while the firmware uses it", guard->span.name,
-		  mem_space_name(guard->span.space), part.va, guard->leaves[page], found.leaf);
+	violation(m, "live-unmapped",
+		  "%s: the leaf of %s address %#lx changed from %#lx to %#lx while the firmware uses it",
+		  guard->span.name, mem_space_name(guard->span.space), part.va, guard->leaves[page],
+		  found.leaf);
 	return false;
 }
 

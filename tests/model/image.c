@@ -45,10 +45,9 @@ static u64 report_mismatch(struct model *m, const struct image *image, const u8 
 	while (end < MIN(start + 8, image->span.size) && image->names[end] == name)
 		end++;
 
-	violation(m, rule, "%s +%#" PRIx64 " (%s, %" PRIu64 " bytes at %#" PRIx64 ") is %#" PRIx64
-		  ", expected %#" PRIx64, image->span.name, start, name ?: "no field", end - start,
-		  image->span.va + start, get_le(found + start, end - start),
-		  get_le(image->bytes + start, end - start));
+	violation(m, rule, "%s +%#lx (%s, %lu bytes at %#lx) is %#lx, expected %#lx",
+		  image->span.name, start, name ?: "no field", end - start, image->span.va + start,
+		  get_le(found + start, end - start), get_le(image->bytes + start, end - start));
 	return end;
 }
 

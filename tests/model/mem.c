@@ -71,100 +71,99 @@ static bool transfer(struct model *m, u64 pa, u8 *to, const u8 *from, u64 size)
 	return bytes;
 }
 
-static void report_class(struct model *m, struct span span, u64 va, const struct mapping *found)
+static void report_class(struct model *m, struct span range, u64 va, const struct mapping *found)
 {
 	char wanted[128] = "";
 	size_t length = 0;
 
 	for (unsigned int class = 1; class < MEM_ODD; class <<= 1)
-		if (span.classes & class)
+		if (range.classes & class)
 			length += snprintf(wanted + length, sizeof(wanted) - length, "%s%s",
 					   length ? " or " : "", mem_class_name(class));
-	fatal(m, "wrong-class", "%s: %s address %#" PRIx64 " is %s (leaf %#" PRIx64
-	      "), expected %s", span.name, mem_space_name(span.space), va,
-	      mem_class_name(found->class), found->leaf, wanted);
+	fatal(m, "wrong-class", "%s: %s address %#lx is %s (leaf %#lx), expected %s", range.name,
+	      mem_space_name(range.space), va, mem_class_name(found->class), found->leaf, wanted);
 }
 
-static bool kernel_access(struct model *m, struct span span, u8 *to, const u8 *from)
+static bool kernel_access(struct model *m, struct span range, u8 *to, const u8 *from)
 {
 	struct mapping found;
 
-	for (u64 done = 0, size; done < span.size && !m->dead; done += size) {
-		u64 va = span.va + done;
+	for (u64 done = 0, size; done < range.size && !m->dead; done += size) {
+		u64 va = range.va + done;
 
-		size = rest_of_page(va, span.size - done);
-		if (!mem_translate(m, span.space, va, &found))
-			fatal(m, "unmapped", "%s (%#" PRIx64 " bytes at %#" PRIx64
-			      "): %s address %#" PRIx64 " has no level %u entry", span.name,
-			      span.size, span.va, mem_space_name(span.space), va, found.level);
-		else if (!(found.class & span.classes))
-			report_class(m, span, va, &found);
+		size = rest_of_page(va, range.size - done);
+		if (!mem_translate(m, range.space, va, &found))
+			fatal(m, "unmapped",
+			      "%s (%#lx bytes at %#lx): %s address %#lx has no level %u entry",
+			      range.name, range.size, range.va, mem_space_name(range.space), va,
+			      found.level);
+		else if (!(found.class & range.classes))
+			report_class(m, range, va, &found);
 		else if (!transfer(m, found.pa, to ? to + done : NULL, from ? from + done : NULL,
 				   size))
-			fatal(m, "not-ram", "%s: %s address %#" PRIx64 " leads to %#" PRIx64
-			      ", which is not RAM",
-			      span.name, mem_space_name(span.space), va, found.pa);
+			fatal(m, "not-ram", "%s: %s address %#lx leads to %#lx, which is not RAM",
+			      range.name, mem_space_name(range.space), va, found.pa);
 	}
 	return !m->dead;
 }
 
-bool mem_check(struct model *m, struct span span)
+bool mem_check(struct model *m, struct span range)
 {
-	return kernel_access(m, span, NULL, NULL);
+	return kernel_access(m, range, NULL, NULL);
 }
 
-bool mem_read(struct model *m, struct span span, void *to)
+bool mem_read(struct model *m, struct span range, void *to)
 {
-	if (kernel_access(m, span, to, NULL))
+	if (kernel_access(m, range, to, NULL))
 		return true;
-	memset(to, 0, span.size);
+	memset(to, 0, range.size);
 	return false;
 }
 
-bool mem_write(struct model *m, struct span span, const void *from)
+bool mem_write(struct model *m, struct span range, const void *from)
 {
-	return kernel_access(m, span, NULL, from);
+	return kernel_access(m, range, NULL, from);
 }
 
-/* The part of @span from @offset on, of at most a page's size. */
-static struct span piece(struct span span, u64 offset)
+/* The part of @range from @offset on, of at most a page's size. */
+static struct span piece(struct span range, u64 offset)
 {
-	span.va += offset;
-	span.size = MIN(span.size - offset, GPU_PAGE_SIZE);
-	return span;
+	range.va += offset;
+	range.size = MIN(range.size - offset, GPU_PAGE_SIZE);
+	return range;
 }
 
-bool mem_fill(struct model *m, struct span span, u8 byte)
+bool mem_fill(struct model *m, struct span range, u8 byte)
 {
 	u8 bytes[GPU_PAGE_SIZE];
 
-	memset(bytes, byte, piece(span, 0).size);
-	for (u64 done = 0; done < span.size; done += sizeof(bytes))
-		if (!mem_write(m, piece(span, done), bytes))
+	memset(bytes, byte, piece(range, 0).size);
+	for (u64 done = 0; done < range.size; done += sizeof(bytes))
+		if (!mem_write(m, piece(range, done), bytes))
 			return false;
 	return !m->dead;
 }
 
-u64 mem_load(struct model *m, struct span span)
+u64 mem_load(struct model *m, struct span range)
 {
 	u64 value = 0;
 
-	mem_read(m, span, &value);
+	mem_read(m, range, &value);
 	return le64toh(value);
 }
 
-bool mem_store(struct model *m, struct span span, u64 value)
+bool mem_store(struct model *m, struct span range, u64 value)
 {
-	return mem_write(m, span, &(u64){ htole64(value) });
+	return mem_write(m, range, &(u64){ htole64(value) });
 }
 
-u64 mem_find_nonzero(struct model *m, struct span span)
+u64 mem_find_nonzero(struct model *m, struct span range)
 {
 	static const u8 zeroes[GPU_PAGE_SIZE];
 	u8 bytes[GPU_PAGE_SIZE];
 
-	for (u64 done = 0; done < span.size; done += sizeof(bytes)) {
-		struct span part = piece(span, done);
+	for (u64 done = 0; done < range.size; done += sizeof(bytes)) {
+		struct span part = piece(range, done);
 
 		if (!mem_read(m, part, bytes))
 			break;
@@ -174,7 +173,7 @@ u64 mem_find_nonzero(struct model *m, struct span span)
 			if (bytes[i])
 				return done + i;
 	}
-	return span.size;
+	return range.size;
 }
 
 static enum fault_reason reason_for(const struct mapping *found)
@@ -186,23 +185,23 @@ static enum fault_reason reason_for(const struct mapping *found)
 	return found->class == GPU_WO ? FAULT_WRITE_ONLY : FAULT_NO_ACCESS;
 }
 
-static bool client_access(struct model *m, struct span span, u8 *to, const u8 *from,
+static bool client_access(struct model *m, struct span range, u8 *to, const u8 *from,
 			  struct gpu_fault *fault)
 {
 	struct mapping found;
 
-	for (u64 done = 0, size; done < span.size; done += size) {
-		u64 va = span.va + done;
+	for (u64 done = 0, size; done < range.size; done += size) {
+		u64 va = range.va + done;
 
-		size = rest_of_page(va, span.size - done);
-		if (mem_translate(m, span.space, va, &found) && found.class & span.classes) {
+		size = rest_of_page(va, range.size - done);
+		if (mem_translate(m, range.space, va, &found) && found.class & range.classes) {
 			if (transfer(m, found.pa, to ? to + done : NULL,
 				     from && !m->dead ? from + done : NULL, size))
 				continue;
-			violation(m, "not-ram", "%s address %#" PRIx64 " leads to %#" PRIx64
-				  ", which is not RAM", mem_space_name(span.space), va, found.pa);
+			violation(m, "not-ram", "%s address %#lx leads to %#lx, which is not RAM",
+				  mem_space_name(range.space), va, found.pa);
 		}
-		*fault = (struct gpu_fault){ span.space, va, span.classes == GPU_WRITABLE,
+		*fault = (struct gpu_fault){ range.space, va, range.classes == GPU_WRITABLE,
 					     reason_for(&found), found.level };
 		return false;
 	}

@@ -67,17 +67,17 @@ struct span {
  * another class ("wrong-class") is fatal. Once the firmware is dead they all
  * fail silently, and failed reads give zeroes, so callers need not unwind.
  */
-bool mem_check(struct model *m, struct span span);
-bool mem_read(struct model *m, struct span span, void *to);
-bool mem_write(struct model *m, struct span span, const void *from);
-bool mem_fill(struct model *m, struct span span, u8 byte);
+bool mem_check(struct model *m, struct span range);
+bool mem_read(struct model *m, struct span range, void *to);
+bool mem_write(struct model *m, struct span range, const void *from);
+bool mem_fill(struct model *m, struct span range, u8 byte);
 
-/* One little-endian number of span.size bytes, at most 8. An aligned one is not torn. */
-u64 mem_load(struct model *m, struct span span);
-bool mem_store(struct model *m, struct span span, u64 value);
+/* One little-endian number of range.size bytes, at most 8. An aligned one is not torn. */
+u64 mem_load(struct model *m, struct span range);
+bool mem_store(struct model *m, struct span range, u64 value);
 
-/* Offset of the first non-zero byte, or span.size if there is none. */
-u64 mem_find_nonzero(struct model *m, struct span span);
+/* Offset of the first non-zero byte, or range.size if there is none. */
+u64 mem_find_nonzero(struct model *m, struct span range);
 
 enum fault_reason {
 	FAULT_UNMAPPED,
@@ -112,11 +112,11 @@ struct guards {
 	struct guard *first;
 };
 
-/* The range must keep its pages ("live-unmapped"). span.name must outlive the guard. */
-bool guard_mapping(struct model *m, struct guards *set, struct span span);
+/* The range must keep its pages ("live-unmapped"). range.name must outlive the guard. */
+bool guard_mapping(struct model *m, struct guards *set, struct span range);
 
 /* It must keep its bytes as well ("live-modified"). */
-bool guard_bytes(struct model *m, struct guards *set, struct span span);
+bool guard_bytes(struct model *m, struct guards *set, struct span range);
 
 /* Reports each guard that the host has broken, once. */
 void guards_check(struct model *m, struct guards *set);

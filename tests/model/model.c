@@ -182,5 +182,5 @@ int model_command(struct model *m, const char *command, char *reply, size_t repl
 	enter(m);
 	err = control_command(m, command, reply, reply_size);
 	leave(m);
-	return err;
+	return -err;
 }

@@ -52,8 +52,8 @@ static void update_irqs(struct rtkit *rtkit)
 
 static void trace_message(struct rtkit *rtkit, const char *to, unsigned int endpoint, u64 data)
 {
-	trace(rtkit->m, "message", "\"to\":\"%s\",\"endpoint\":%u,\"data\":\"%#" PRIx64 "\"",
-	      to, endpoint, data);
+	trace(rtkit->m, "message", "\"to\":\"%s\",\"endpoint\":%u,\"data\":\"%#lx\"", to, endpoint,
+	      data);
 }
 
 static void send(struct rtkit *rtkit, unsigned int endpoint, u64 data)
@@ -191,19 +191,19 @@ static void receive(struct rtkit *rtkit, unsigned int endpoint, u64 message)
 
 	if (endpoint >= EP_LIMIT || !(rtkit->started & BIT(endpoint)) ||
 	    (endpoint >= RTKIT_EP_FIRMWARE && !rtkit->host_on)) {
-		violation(m, "rtkit-endpoint", "message %#" PRIx64 " for endpoint %#x, which is %s",
+		violation(m, "rtkit-endpoint", "message %#lx for endpoint %#x, which is %s",
 			  message, endpoint, "not started, or the host's power state is not on");
 	} else if (endpoint >= RTKIT_EP_FIRMWARE) {
 		rtkit->ops->message(rtkit, endpoint, message);
 	} else if (endpoint != EP_MANAGEMENT) {
 		if (endpoint != EP_CRASHLOG || message != crash_buffer_message(rtkit))
-			violation(m, "rtkit-buffer", "message %#" PRIx64 " on endpoint %u; only an"
-				  " echo of %#" PRIx64 " on endpoint 1 is allowed",
+			violation(m, "rtkit-buffer",
+				  "message %#lx on endpoint %u; only an echo of %#lx on endpoint 1 is allowed",
 				  message, endpoint, crash_buffer_message(rtkit));
 	} else if (!take_reply(rtkit, message) && !start_endpoint(rtkit, message) &&
 		   !set_power(rtkit, message)) {
-		violation(m, "rtkit-protocol", "management message %#" PRIx64
-			  " is unknown or out of turn at step %u of the handshake",
+		violation(m, "rtkit-protocol",
+			  "management message %#lx is unknown or out of turn at step %u of the handshake",
 			  message, rtkit->state);
 	}
 }
@@ -228,8 +228,9 @@ u64 rtkit_read(struct rtkit *rtkit, u64 offset, unsigned int size)
 		return rtkit->outbox[0].data;
 	if (offset == RECV_ENDPOINT && size == 8 && rtkit->outbox_count)
 		return pop(rtkit);
-	violation(rtkit->m, "mailbox-access", "%u-byte read of mailbox+%#" PRIx64
-		  " with %u messages waiting", size, offset, rtkit->outbox_count);
+	violation(rtkit->m, "mailbox-access",
+		  "%u-byte read of mailbox+%#lx with %u messages waiting", size, offset,
+		  rtkit->outbox_count);
 	return 0;
 }
 
@@ -240,21 +241,25 @@ void rtkit_write(struct rtkit *rtkit, u64 offset, unsigned int size, u64 value)
 	else if (offset == SEND_ENDPOINT && size == 8)
 		receive(rtkit, bits(value, 7, 0), rtkit->sending);
 	else
-		violation(rtkit->m, "mailbox-access", "%u-byte write to mailbox+%#" PRIx64,
-			  size, offset);
+		violation(rtkit->m, "mailbox-access", "%u-byte write to mailbox+%#lx", size,
+			  offset);
 }
 
-#define FOURCC(s)		((u32)(s)[0] << 24 | (s)[1] << 16 | (s)[2] << 8 | (s)[3])
 #define LOG_HEADER_SIZE		0x20
 #define SECTION_HEADER_SIZE	0x10
 #define LOG_TEXT_SIZE		0x100
+
+static u32 fourcc(const char *name)
+{
+	return __builtin_bswap32(get_le(name, 4));
+}
 
 /* Starts a section at *@end, and returns where its @size bytes of content go. */
 static u8 *add_section(u8 **end, const char *name, size_t size)
 {
 	u8 *header = *end;
 
-	put_le(header, 4, FOURCC(name));
+	put_le(header, 4, fourcc(name));
 	put_le(header + 12, 4, SECTION_HEADER_SIZE + size);
 	*end += SECTION_HEADER_SIZE + size;
 	return header + SECTION_HEADER_SIZE;
@@ -271,10 +276,11 @@ void rtkit_crash(struct rtkit *rtkit, const char *why)
 
 	snprintf((char *)add_section(&end, "Cver", LOG_TEXT_SIZE) + 16, LOG_TEXT_SIZE - 16,
 		 "agx firmware model");
-	snprintf((char *)add_section(&end, "Cstr", LOG_TEXT_SIZE) + 4, LOG_TEXT_SIZE - 4, "%s", why);
+	snprintf((char *)add_section(&end, "Cstr", LOG_TEXT_SIZE) + 4, LOG_TEXT_SIZE - 4,
+		 "%s", why);
 	put_le(add_section(&end, "Ctim", 8), 8, rtkit->m->now);
 	add_section(&end, "CLHE", LOG_HEADER_SIZE - SECTION_HEADER_SIZE);
-	put_le(log, 4, FOURCC("CLHE"));
+	put_le(log, 4, fourcc("CLHE"));
 	put_le(log + 8, 4, end - log);
 
 	phys_write(rtkit->m, rtkit->crash_buffer, log, end - log);

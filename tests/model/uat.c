@@ -94,8 +94,8 @@ static u64 walk(struct model *m, unsigned int space, u64 va, unsigned int *level
 			return entry;
 		/* The firmware's own root entries carry further bits. */
 		if (strict && (entry & ~UAT_ADDRESS_MASK) != ENTRY_VALID && !(fw && *level == 1))
-			violation(m, "table-entry", "%s address %#" PRIx64 ": level %u entry is %#"
-				  PRIx64 ", expected a table's address with only bits 1:0 set",
+			violation(m, "table-entry",
+				  "%s address %#lx: level %u entry is %#lx, expected a table's address with only bits 1:0 set",
 				  mem_space_name(space), va, *level, entry);
 	}
 }
@@ -109,8 +109,8 @@ static u64 current_leaf(struct model *m, unsigned int space, u64 page)
 
 static void report_stale(struct model *m, unsigned int space, u64 page, u64 cached, u64 leaf)
 {
-	violation(m, "tlb-stale", "%s page %#" PRIx64 ": the leaf changed from %#" PRIx64 " to %#"
-		  PRIx64 " and the TLB was not invalidated",
+	violation(m, "tlb-stale",
+		  "%s page %#lx: the leaf changed from %#lx to %#lx and the TLB was not invalidated",
 		  mem_space_name(space), page << GPU_PAGE_SHIFT, cached, leaf);
 }
 
@@ -130,8 +130,9 @@ static void check_hold(struct model *m, unsigned int n)
 
 	if (!m->uat->on || !context->holds || word == context->held)
 		return;
-	violation(m, "context-changed", "context %u changed from %#" PRIx64 " to %#" PRIx64
-		  " while %u unfinished works name it", n, context->held, word, context->holds);
+	violation(m, "context-changed",
+		  "context %u changed from %#lx to %#lx while %u unfinished works name it", n,
+		  context->held, word, context->holds);
 	context->held = word;
 }
 
@@ -144,9 +145,9 @@ static bool context_is_stale(struct model *m, unsigned int n)
 
 static void report_stale_context(struct model *m, unsigned int n)
 {
-	violation(m, "tlb-stale-context", "context %u changed from %#" PRIx64 " to %#" PRIx64
-		  " and its ASID was not invalidated",
-		  n, m->uat->contexts[n].cached, context_word(m, n, false));
+	violation(m, "tlb-stale-context",
+		  "context %u changed from %#lx to %#lx and its ASID was not invalidated", n,
+		  m->uat->contexts[n].cached, context_word(m, n, false));
 	forget_space(m->uat, n);
 }
 
@@ -161,16 +162,19 @@ static void fill(struct model *m, unsigned int space, u64 page, u64 leaf)
 
 static void check_new_leaf(struct model *m, unsigned int space, u64 va, u64 leaf)
 {
+	bool global = !(leaf & LEAF_NOT_GLOBAL);
+	bool fw = space == SPACE_FW;
 	unsigned int level;
 
 	walk(m, space, va, &level, true);
-	if (!(leaf & LEAF_NOT_GLOBAL) != (space == SPACE_FW))
-		violation(m, "leaf-global", "%s address %#" PRIx64 ": leaf %#" PRIx64
-			  " must have bit 11 (not global) %s",
-			  mem_space_name(space), va, leaf, space == SPACE_FW ? "clear" : "set");
+	if (global != fw)
+		violation(m, "leaf-global",
+			  "%s address %#lx: leaf %#lx must have bit 11 (not global) %s",
+			  mem_space_name(space), va, leaf, fw ? "clear" : "set");
 	else if (class_of(leaf) == MEM_ODD)
-		violation(m, "leaf-attributes", "%s address %#" PRIx64 ": leaf %#" PRIx64
-			  " has the attributes of no class", mem_space_name(space), va, leaf);
+		violation(m, "leaf-attributes",
+			  "%s address %#lx: leaf %#lx has the attributes of no class",
+			  mem_space_name(space), va, leaf);
 }
 
 bool mem_translate(struct model *m, unsigned int space, u64 va, struct mapping *mapping)
@@ -206,8 +210,8 @@ bool uat_check_context(struct model *m, unsigned int context, const char *user)
 
 	if (context_word_ok(low, context) && context_word_ok(high, context))
 		return true;
-	fatal(m, "context-unbound", "%s needs context %u, whose words are %#" PRIx64 " and %#"
-	      PRIx64 "; expected a root's address, ASID %u and the valid bit in both",
+	fatal(m, "context-unbound",
+	      "%s needs context %u, whose words are %#lx and %#lx; expected a root's address, ASID %u and the valid bit in both",
 	      user, context, low, high, context);
 	return false;
 }
@@ -233,12 +237,13 @@ static void check_fw_page_stays(struct model *m, u64 page, u64 cached)
 	if (!cached || cached == current_leaf(m, SPACE_FW, page))
 		return;
 	if (m->uat->fw_frozen)
-		violation(m, "unmapped-while-running", "firmware page %#" PRIx64
-			  " went away although the firmware has not stopped",
+		violation(m, "unmapped-while-running",
+			  "firmware page %#lx went away although the firmware has not stopped",
 			  page << GPU_PAGE_SHIFT);
 	else if (class_of(cached) == FW_CACHED)
-		violation(m, "cached-unmapped", "FW_CACHED page %#" PRIx64
-			  " went away while the firmware runs", page << GPU_PAGE_SHIFT);
+		violation(m, "cached-unmapped",
+			  "FW_CACHED page %#lx went away while the firmware runs",
+			  page << GPU_PAGE_SHIFT);
 }
 
 static void invalidate_page(struct model *m, unsigned int space, u64 page)

@@ -76,8 +76,8 @@ static void check_pagetables(struct g16 *g)
 		if (i == UAT_HOST_ROOT_ENTRY && !expected && entry)
 			expected = G16_L2 | 3;
 		if (entry != expected) {
-			fatal(g->m, "firmware-tables", "the host wrote %#" PRIx64 " at +%#" PRIx64
-			      " of the pagetables region, expected %#" PRIx64,
+			fatal(g->m, "firmware-tables",
+			      "the host wrote %#lx at +%#lx of the pagetables region, expected %#lx",
 			      entry, 8 * i, expected);
 			return;
 		}
@@ -91,8 +91,8 @@ static void check_handoff(struct g16 *g)
 		u64 expected = offset == HANDOFF_CONTEXT ? UINT32_MAX : offset ? 0 : HANDOFF_MAGIC;
 
 		if (word != expected) {
-			fatal(g->m, "handoff", "handoff +%#" PRIx64 " is %#" PRIx64 ", expected %#"
-			      PRIx64 "; the lock and the flush slots must not be used",
+			fatal(g->m, "handoff",
+			      "handoff +%#lx is %#lx, expected %#lx; the lock and the flush slots must not be used",
 			      offset, word, expected);
 			return;
 		}
@@ -152,9 +152,9 @@ static void check_register_page(struct g16 *g, const char *name, struct g16_wind
 
 	if (!mem_translate(g->m, SPACE_FW, page.va, &found) || found.pa != page.pa ||
 	    found.class != page.class)
-		fatal(g->m, "register-window", "%s %u: the leaf of %#" PRIx64 " is %#" PRIx64
-		      ", expected address %#" PRIx64 " as %s",
-		      name, page.slot, page.va, found.leaf, page.pa, mem_class_name(page.class));
+		fatal(g->m, "register-window",
+		      "%s %u: the leaf of %#lx is %#lx, expected address %#lx as %s", name,
+		      page.slot, page.va, found.leaf, page.pa, mem_class_name(page.class));
 }
 
 static void check_register_pages(struct g16 *g)
@@ -180,8 +180,8 @@ static void check_shared_table(struct g16 *g, u64 gpu_va, u64 fw_va)
 						      "table shared with the GPU"));
 	if (mem_translate(g->m, 0, gpu_va, &gpu) && mem_translate(g->m, SPACE_FW, fw_va, &fw) &&
 	    gpu.pa != fw.pa)
-		fatal(g->m, "shared-table", "%#" PRIx64 " in context 0 is page %#" PRIx64 " but %#"
-		      PRIx64 " is page %#" PRIx64, gpu_va, gpu.pa, fw_va, fw.pa);
+		fatal(g->m, "shared-table", "%#lx in context 0 is page %#lx but %#lx is page %#lx",
+		      gpu_va, gpu.pa, fw_va, fw.pa);
 }
 
 static void check_context_0(struct g16 *g)
@@ -208,8 +208,8 @@ static void check_cursors(struct g16 *g, unsigned int index, u32 consumed, u32 t
 	const struct g16_channel *c = &g->channels[index];
 
 	if (c->read != consumed || c->done != consumed || c->tail != tail)
-		fatal(g->m, "boot-cursors", "channel %u has read %#x, done %#x and write %#x,"
-		      " expected %u, %u and %u",
+		fatal(g->m, "boot-cursors",
+		      "channel %u has read %#x, done %#x and write %#x, expected %u, %u and %u",
 		      index, c->read, c->done, c->tail, consumed, consumed, tail);
 }
 
@@ -230,18 +230,19 @@ static void advance(struct g16 *g, enum g16_boot_state state)
 static void take_init_message(struct g16 *g, u64 message)
 {
 	static const char *const profiles[] = { "baseline", "default", "tuned" };
+	struct span policy = FW_SPAN(G16_POLICY, POLICY_SIZE, FW_SHARED, "policy object");
 	u64 root = bits(message, 43, 0) | ~0ull << 44;
 	struct model *m = g->m;
 	u64 version;
 
 	check_pagetables(g);
 	if (bits(message, 47, 44) || root != G16_ROOT)
-		fatal(m, "init-message", "message %#" PRIx64 " does not name the root at %#llx",
-		      message, G16_ROOT);
+		fatal(m, "init-message", "message %#lx does not name the root at %#llx", message,
+		      G16_ROOT);
 	version = mem_load(m, FW_SPAN(root, 8, FW_SHARED_RO, "root"));
 	if (version != G16_VERSION)
-		fatal(m, "init-version", "the version word is %#" PRIx64 ", expected %#" PRIx64,
-		      version, (u64)G16_VERSION);
+		fatal(m, "init-version", "the version word is %#lx, expected %#lx", version,
+		      (u64)G16_VERSION);
 
 	read_settings(g);
 	check_objects(g, STAGE_INIT, "init-data");
@@ -249,11 +250,11 @@ static void take_init_message(struct g16 *g, u64 message)
 	check_context_0(g);
 	for (unsigned int i = 0; i <= G16_CONTROL; i++)
 		check_cursors(g, i, 0, i == G16_CONTROL);
-	if (mem_find_nonzero(m, FW_SPAN(G16_POLICY, POLICY_SIZE, FW_SHARED, "policy")) == POLICY_SIZE)
+	if (mem_find_nonzero(m, policy) == policy.size)
 		g16_temperature_alarm(g);
 
-	trace(m, "init", "\"profile\":\"%s\",\"die_limit\":%u",
-	      profiles[g->boot.settings.profile], g->boot.settings.die_limit);
+	trace(m, "init", "\"profile\":\"%s\",\"die_limit\":%u", profiles[g->boot.settings.profile],
+	      g->boot.settings.die_limit);
 	g->channels[G16_CONTROL].published = 1;
 	advance(g, BOOT_INIT_SENT);
 }
@@ -309,8 +310,8 @@ static void take_opening_doorbell(struct g16 *g)
 		mem_check(m, GPU_SPAN(1, g16_opening_block(i), 0x200000, GPU_RW,
 				      "opening pool block"));
 	if (!m->dead && m->now - g->boot.opening_published < OPENING_SLEEP_NS)
-		violation(m, "opening-sleep", "the doorbell came %" PRIu64
-			  " ns after the write cursor moved, expected 100 ms",
+		violation(m, "opening-sleep",
+			  "the doorbell came %lu ns after the write cursor moved, expected 100 ms",
 			  m->now - g->boot.opening_published);
 	advance(g, BOOT_OPENING_RUNG);
 }
@@ -354,7 +355,8 @@ static void take_boot_doorbell(struct g16 *g)
 	    mem_load(m, WORD(STATUS_A_UNK_18, "status A")))
 		violation(m, "bootstrap", "status A +0x10 and +0x18 have not been cleared");
 	if (!g->boot.pool_filled)
-		fatal(m, "boot-order", "the doorbell came before the opening pool's cursor was 160");
+		fatal(m, "boot-order",
+		      "the doorbell came before the opening pool's cursor was 160");
 	advance(g, BOOT_BARRIER_RUNG);
 }
 
@@ -405,7 +407,7 @@ static void take_doorbell(struct g16 *g, u64 message)
 	bool work = payload < 4 * G16_PRIORITIES && payload % 4 < G16_ENGINES;
 
 	if (!work && message != MESSAGE_CONTROL)
-		violation(g->m, "doorbell", "message %#" PRIx64 " on endpoint 0x21 is no doorbell",
+		violation(g->m, "doorbell", "message %#lx on endpoint 0x21 is no doorbell",
 			  message);
 	else if (g->boot.state == BOOT_READY && work)
 		g16_work_doorbell(g, payload / 4, payload % 4);
@@ -416,8 +418,8 @@ static void take_doorbell(struct g16 *g, u64 message)
 	else if (g->boot.state == BOOT_OPENED && message == BOOT_DOORBELL)
 		take_boot_doorbell(g);
 	else
-		fatal(g->m, "boot-order", "doorbell %#" PRIx64 " at step %u of start-up",
-		      message, g->boot.state);
+		fatal(g->m, "boot-order", "doorbell %#lx at step %u of start-up", message,
+		      g->boot.state);
 }
 
 static void take_message(struct rtkit *rtkit, unsigned int endpoint, u64 message)
@@ -427,9 +429,9 @@ static void take_message(struct rtkit *rtkit, unsigned int endpoint, u64 message
 	if (endpoint == RTKIT_EP_DOORBELL)
 		take_doorbell(g, message);
 	else if (message >> 48 != MESSAGE_INIT)
-		violation(g->m, "message", "message %#" PRIx64 " on endpoint 0x20 is unknown", message);
+		violation(g->m, "message", "message %#lx on endpoint 0x20 is unknown", message);
 	else if (g->boot.state != BOOT_RTKIT)
-		violation(g->m, "init-twice", "a second init message, %#" PRIx64, message);
+		violation(g->m, "init-twice", "a second init message, %#lx", message);
 	else
 		take_init_message(g, message);
 }
@@ -500,6 +502,6 @@ void g16_boot_audit(struct g16 *g)
 void g16_temperature_alarm(struct g16 *g)
 {
 	if (!g->boot.has_sensors)
-		model_crash(g->m, "agfMTRAlarmHandler: Received MTR Alarm interrupt from GPU"
-			    " but no match found in MTR hardware");
+		model_crash(g->m,
+			    "agfMTRAlarmHandler: Received MTR Alarm interrupt from GPU but no match found in MTR hardware");
 }

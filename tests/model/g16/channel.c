@@ -62,8 +62,9 @@ static void move_tail(struct g16 *g, struct g16_channel *channel, u32 tail)
 
 	if (tail >= G16_CHANNEL_SLOTS ||
 	    distance(channel->done, channel->tail) + added >= G16_CHANNEL_SLOTS) {
-		fatal(g->m, "channel-overflow", "channel %u: the write cursor went from %#x to %#x"
-		      " with done at %#x", index, channel->tail, tail, channel->done);
+		fatal(g->m, "channel-overflow",
+		      "channel %u: the write cursor went from %#x to %#x with done at %#x", index,
+		      channel->tail, tail, channel->done);
 		return;
 	}
 
@@ -87,8 +88,8 @@ bool g16_cursor_write(struct g16 *g, u64 offset, u32 value)
 	else if (cursor == &channel->tail)
 		move_tail(g, channel, value);
 	else
-		violation(g->m, "firmware-cursor", "the host wrote %#x to sgx+%#" PRIx64
-			  ", which is the firmware's after the init message",
+		violation(g->m, "firmware-cursor",
+			  "the host wrote %#x to sgx+%#lx, which is the firmware's after the init message",
 			  value, G16_HOST_CURSORS + offset);
 	return true;
 }
@@ -110,9 +111,10 @@ static void fetch_slot(struct g16 *g, unsigned int priority, enum g16_engine eng
 	trace_hex(g->m, "slot", bytes, sizeof(bytes), "\"engine\":\"%s\",\"priority\":%u",
 		  g16_engine_names[engine], priority);
 	if (get_le(bytes + 0x10, 4) != engine || bytes[0x16] >= G16_EVENT_SLOTS || bytes[0x17] > 1)
-		fatal(g->m, "slot", "slot %u of the %s channel of priority %u has engine %" PRIu64
-		      ", event slot %u and first %u", channel->read, g16_engine_names[engine],
-		      priority, get_le(bytes + 0x10, 4), bytes[0x16], bytes[0x17]);
+		fatal(g->m, "slot",
+		      "slot %u of the %s channel of priority %u has engine %lu, event slot %u and first %u",
+		      channel->read, g16_engine_names[engine], priority, get_le(bytes + 0x10, 4),
+		      bytes[0x16], bytes[0x17]);
 	if (g->m->dead)
 		return;
 
@@ -189,8 +191,8 @@ static void take_record(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 	else if (opcode == CONTROL_DESTROY_CONTEXT)
 		g16_destroy_context(g, record);
 	else if (opcode != CONTROL_UNK_1B)
-		violation(g->m, "control-opcode", "control opcode %#x is not allowed after start-up",
-			  opcode);
+		violation(g->m, "control-opcode",
+			  "control opcode %#x is not allowed after start-up", opcode);
 }
 
 static void control_expired(struct timer *timer)
@@ -239,8 +241,9 @@ void g16_channels_audit(struct g16 *g)
 		u64 suspect = channel->rung == channel->tail ? 0 : channel->fetched + 1;
 
 		if (suspect && suspect == channel->suspect) {
-			violation(g->m, "doorbell-missing", "channel %u's write cursor went from %#x"
-				  " to %#x and no doorbell followed", i, channel->rung, channel->tail);
+			violation(g->m, "doorbell-missing",
+				  "channel %u's write cursor went from %#x to %#x and no doorbell followed",
+				  i, channel->rung, channel->tail);
 			suspect = 0;
 		}
 		channel->suspect = suspect;

@@ -32,9 +32,11 @@ static void reset_peaks(void *owner)
 
 static void trigger(void *owner)
 {
+	static const u8 unknown_event[G16_RECORD_SIZE] = { EVENT_UNKNOWN };
 	struct g16 *g = owner;
+	enum g16_boot_state earliest = g->opt.trigger == TRIGGER_CRASH ? BOOT_RTKIT : BOOT_READY;
 
-	if (g->m->dead || g->boot.state < (g->opt.trigger == TRIGGER_CRASH ? BOOT_RTKIT : BOOT_READY))
+	if (g->m->dead || g->boot.state < earliest)
 		return;
 
 	switch (g->opt.trigger) {
@@ -48,7 +50,7 @@ static void trigger(void *owner)
 		g16_temperature_alarm(g);
 		break;
 	case TRIGGER_UNKNOWN_EVENT:
-		g16_post_event(g, (u8[G16_RECORD_SIZE]){ EVENT_UNKNOWN });
+		g16_post_event(g, unknown_event);
 		break;
 	case TRIGGER_SPURIOUS_IRQ:
 		g16_interrupt(g);
@@ -59,7 +61,7 @@ static void trigger(void *owner)
 	}
 }
 
-#define OPTION(name)	#name, offsetof(struct g16, opt.name)
+#define OPTION(key)	.name = #key, .offset = offsetof(struct g16, opt.key)
 #define BOOT_STEPS \
 	CHOICES("none", "hello", "power", "crashlog", "init", "opening", "pool", "barrier")
 
@@ -216,11 +218,11 @@ static int peek(struct g16 *g, const char *argument, FILE *reply)
 
 	if (end == argument || *end || va % sizeof(u64)) {
 		fprintf(reply, "%s: not a hexadecimal multiple of 8", argument);
-		return EINVAL;
+		return -EINVAL;
 	}
 	if (!mem_translate(g->m, g->last_context, va, &found))
-		return ENOENT;
-	fprintf(reply, "%" PRIx64 " %s%s", phys_load(g->m, found.pa, sizeof(u64)),
+		return -ENOENT;
+	fprintf(reply, "%lx %s%s", phys_load(g->m, found.pa, sizeof(u64)),
 		found.class & GPU_READABLE ? "r" : "", found.class & GPU_WRITABLE ? "w" : "");
 	return 0;
 }
@@ -234,10 +236,10 @@ static int last(struct g16 *g, const char *argument, FILE *reply)
 			continue;
 		for (size_t byte = 0; byte < engine->last_size; byte++)
 			fprintf(reply, "%02x", engine->last[byte]);
-		return engine->last_size ? 0 : ENOENT;
+		return engine->last_size ? 0 : -ENOENT;
 	}
 	fprintf(reply, "%s: not vertex, fragment or compute", argument);
-	return EINVAL;
+	return -EINVAL;
 }
 
 static int command(void *state, const char *verb, const char *argument, FILE *reply)
@@ -247,7 +249,7 @@ static int command(void *state, const char *verb, const char *argument, FILE *re
 	if (!strcmp(verb, "last"))
 		return last(state, argument, reply);
 	fprintf(reply, "%s: the commands are set, get, counters, audit, peek and last", verb);
-	return EINVAL;
+	return -EINVAL;
 }
 
 static void print_tree(void *state, FILE *out)

@@ -25,13 +25,15 @@ static bool barrier_is_open(struct g16 *g, const struct g16_job *job,
 	if (!stamp_reached(producer->stamp, barrier->value)) {
 		if (stamp_reached(producer->last_stamp, barrier->value) &&
 		    producer->event_slot != barrier->event_slot)
-			fatal(g->m, "barrier-event", "a barrier before work %#" PRIx64 " waits on event"
-			      " slot %u, but its producer has %u",
+			fatal(g->m, "barrier-event",
+			      "a barrier before work %#lx waits on event slot %u, but its producer has %u",
 			      job->work.va, barrier->event_slot, producer->event_slot);
 		return false;
 	}
+	if (!barrier->after_timestamps)
+		return true;
 	for (struct g16_job *earlier = TAILQ_FIRST(&producer->jobs);
-	     barrier->after_timestamps && earlier && stamp_reached(barrier->value, earlier->work.stamp);
+	     earlier && stamp_reached(barrier->value, earlier->work.stamp);
 	     earlier = TAILQ_NEXT(earlier, link))
 		if (earlier->state < JOB_TIMED)
 			return false;
@@ -63,8 +65,8 @@ static void audit_barrier(struct g16 *g, struct g16_job *job)
 		orphan &= !stamp_reached(producer->last_stamp, barrier->value);
 
 	if (orphan && job->orphan_suspect)
-		fatal(g->m, "barrier-producer", "a barrier before work %#" PRIx64 " waits for %#x at %#"
-		      PRIx64 ", which no published work will store",
+		fatal(g->m, "barrier-producer",
+		      "a barrier before work %#lx waits for %#x at %#lx, which no published work will store",
 		      job->work.va, barrier->value, barrier->stamp);
 	job->orphan_suspect = orphan;
 }
@@ -142,7 +144,7 @@ static void step(struct g16 *g, struct g16_job *job)
 		break;
 	case G16_ENDLESS:
 		g->hung = true;
-		trace(g->m, "hang", "\"va\":\"%#" PRIx64 "\"", job->work.va);
+		trace(g->m, "hang", "\"va\":\"%#lx\"", job->work.va);
 		break;
 	}
 }
@@ -167,7 +169,7 @@ static unsigned int take_injection(struct g16 *g, const struct g16_work *work)
 		return INJECT_NONE;
 	}
 	opt->inject = INJECT_NONE;
-	trace(g->m, "inject", "\"va\":\"%#" PRIx64 "\"", work->va);
+	trace(g->m, "inject", "\"va\":\"%#lx\"", work->va);
 	return injection;
 }
 
@@ -190,8 +192,9 @@ static void start(struct g16 *g, struct g16_job *job)
 	struct g16_lane *compute = job->lane->queue->lanes[G16_COMPUTE];
 
 	if (job->work.engine == G16_FRAGMENT && !job->paired) {
-		fatal(g->m, "render-barrier", "the barrier of fragment descriptor %#" PRIx64
-		      " has passed, and no vertex work has named it", job->work.va);
+		fatal(g->m, "render-barrier",
+		      "the barrier of fragment descriptor %#lx has passed, and no vertex work has named it",
+		      job->work.va);
 		return;
 	}
 	job->started = true;
@@ -208,9 +211,9 @@ static void start(struct g16 *g, struct g16_job *job)
 /* The best priority wins; among equals, the lane that has waited longest. */
 static struct g16_job *choose(struct g16 *g, struct g16_engine_state *engine)
 {
-	struct g16_lane *best = NULL;
+	struct g16_lane *lane, *best = NULL;
 
-	for (struct g16_lane *lane = TAILQ_FIRST(&engine->lanes); lane; lane = TAILQ_NEXT(lane, link))
+	for (lane = TAILQ_FIRST(&engine->lanes); lane; lane = TAILQ_NEXT(lane, link))
 		if (lane->next && lane->next->state == JOB_WAITING && !lane->dead &&
 		    (!best || lane->priority < best->priority) && pass_barriers(g, lane->next))
 			best = lane;

@@ -66,9 +66,8 @@ static bool read_work(struct g16 *g, struct g16_job *job, u64 va)
 	memcpy(g->engines[lane->engine].last, work->bytes, work->size);
 	g->engines[lane->engine].last_size = work->size;
 	trace_hex(g->m, g16_engine_names[lane->engine], work->bytes, work->size,
-		  "\"va\":\"%#" PRIx64 "\",\"lane\":\"%#" PRIx64 "\",\"priority\":%u,"
-		  "\"context\":%u,\"event_slot\":%u,\"stamp\":%u", va, lane->info, lane->priority,
-		  work->context, work->event_slot, work->stamp);
+		  "\"va\":\"%#lx\",\"lane\":\"%#lx\",\"priority\":%u,\"context\":%u,\"event_slot\":%u,\"stamp\":%u",
+		  va, lane->info, lane->priority, work->context, work->event_slot, work->stamp);
 	return true;
 }
 
@@ -78,11 +77,11 @@ static void check_slots(struct g16 *g, struct g16_job *job)
 	const char *name = kinds[work->engine].name;
 
 	if (!work->context || work->context >= CONTEXTS)
-		fatal(g->m, "context-range", "%s %#" PRIx64 " names context %u, expected 1 to 63",
-		      name, work->va, work->context);
+		fatal(g->m, "context-range", "%s %#lx names context %u, expected 1 to 63", name,
+		      work->va, work->context);
 	else if (work->event_slot != job->lane->event_slot)
-		fatal(g->m, "event-slot", "%s %#" PRIx64 " has event slot %u, its channel slot %u",
-		      name, work->va, work->event_slot, job->lane->event_slot);
+		fatal(g->m, "event-slot", "%s %#lx has event slot %u, its channel slot %u", name,
+		      work->va, work->event_slot, job->lane->event_slot);
 	else
 		uat_check_context(g->m, work->context, name);
 }
@@ -94,8 +93,8 @@ static void check_stamp(struct g16 *g, struct g16_job *job)
 	struct span span = FW_SPAN(work->fw_stamp, 4, FW_SHARED, "firmware stamp");
 
 	if (lane->works ? work->fw_stamp != lane->fw_stamp : map_get(&g->stamps, work->fw_stamp)) {
-		fatal(g->m, "stamp-address", "%s %#" PRIx64 " names firmware stamp %#" PRIx64
-		      ", which is not its lane's own",
+		fatal(g->m, "stamp-address",
+		      "%s %#lx names firmware stamp %#lx, which is not its lane's own",
 		      kinds[work->engine].name, work->va, work->fw_stamp);
 	} else if (!lane->works) {
 		guard_bytes(g->m, &lane->queue->guards, span);
@@ -104,7 +103,7 @@ static void check_stamp(struct g16 *g, struct g16_job *job)
 		lane->last_stamp = lane->stamp;
 	}
 	if (work->stamp != lane->last_stamp + G16_STAMP_STEP)
-		fatal(g->m, "stamp-step", "%s %#" PRIx64 " has stamp value %#x, expected %#x",
+		fatal(g->m, "stamp-step", "%s %#lx has stamp value %#x, expected %#x",
 		      kinds[work->engine].name, work->va, work->stamp,
 		      lane->last_stamp + G16_STAMP_STEP);
 }
@@ -157,7 +156,7 @@ static void read_prefix(struct g16 *g, struct g16_job *job, const struct prefix 
 		guard_bytes(g->m, &job->work.guards,
 			    FW_SPAN(prefix->tvb_init, G16_ITEM_SIZE, FW_CACHED, "TVB set-up item"));
 	if (job->work.engine == G16_FRAGMENT && !job->barrier_count)
-		fatal(g->m, "render-barrier", "no barrier precedes fragment descriptor %#" PRIx64,
+		fatal(g->m, "render-barrier", "no barrier precedes fragment descriptor %#lx",
 		      job->work.va);
 }
 
@@ -181,8 +180,8 @@ static void pair(struct g16 *g, struct g16_job *vertex, const struct g16_slot *s
 	const struct g16_barrier *barrier;
 
 	if (!fragment || fragment->slot_number >= slot->fragment_slots) {
-		fatal(g->m, "render-order", "vertex descriptor %#" PRIx64 " was published, but not yet"
-		      " its fragment work, with event slot %" PRIu64 " and stamp value %#" PRIx64,
+		fatal(g->m, "render-order",
+		      "vertex descriptor %#lx was published, but not yet its fragment work, with event slot %lu and stamp value %#lx",
 		      work->va, get_le(work->bytes + VERTEX_FRAGMENT_EVENT, 4),
 		      get_le(work->bytes + VERTEX_FRAGMENT_STAMP, 4));
 		return;
@@ -191,13 +190,12 @@ static void pair(struct g16 *g, struct g16_job *vertex, const struct g16_slot *s
 	barrier = &fragment->barriers[fragment->barrier_count - 1];
 	if (barrier->stamp != work->fw_stamp || barrier->value != work->stamp ||
 	    barrier->event_slot != work->event_slot || barrier->after_timestamps)
-		fatal(g->m, "render-barrier", "the barrier before fragment descriptor %#" PRIx64
-		      " waits for %#x at %#" PRIx64 " on event slot %u with kind %u, expected %#x at %#"
-		      PRIx64 " on %u with kind 0", fragment->work.va, barrier->value, barrier->stamp,
-		      barrier->event_slot, barrier->after_timestamps, work->stamp, work->fw_stamp,
-		      work->event_slot);
+		fatal(g->m, "render-barrier",
+		      "the barrier before fragment descriptor %#lx waits for %#x at %#lx on event slot %u with kind %u, expected %#x at %#lx on %u with kind 0",
+		      fragment->work.va, barrier->value, barrier->stamp, barrier->event_slot,
+		      barrier->after_timestamps, work->stamp, work->fw_stamp, work->event_slot);
 	if (fragment->work.notifier != work->notifier)
-		fatal(g->m, "notifier", "a render's works name notifiers %#" PRIx64 " and %#" PRIx64,
+		fatal(g->m, "notifier", "a render's works name notifiers %#lx and %#lx",
 		      work->notifier, fragment->work.notifier);
 	if (g->m->dead)
 		return;
@@ -248,11 +246,12 @@ static void enqueue(struct g16 *g, struct g16_job *job)
 	count_job(g, job);
 
 	if (lane->load > MAX_LANE_LOAD)
-		fatal(g->m, "lane-limit", "lane %#" PRIx64 " has %u unfinished works and barriers;"
-		      " the limit is %u", lane->info, lane->load, MAX_LANE_LOAD);
+		fatal(g->m, "lane-limit",
+		      "lane %#lx has %u unfinished works and barriers; the limit is %u", lane->info,
+		      lane->load, MAX_LANE_LOAD);
 	if (lane->entries >= lane->capacity)
-		fatal(g->m, "lane-overflow", "lane %#" PRIx64 " has %u entries outstanding in a ring"
-		      " of %u", lane->info, lane->entries, lane->capacity);
+		fatal(g->m, "lane-overflow", "lane %#lx has %u entries outstanding in a ring of %u",
+		      lane->info, lane->entries, lane->capacity);
 }
 
 void g16_job_unlink(struct g16 *g, struct g16_job *job)
@@ -332,10 +331,10 @@ static void fetch_item(struct g16 *g, struct g16_lane *lane, const struct g16_sl
 	} else if (type == ITEM_TVB_INIT && !prefix->tvb_init && lane->engine == G16_VERTEX) {
 		prefix->tvb_init = va;
 	} else {
-		fatal(g->m, "item-type", "entry %#x of %s lane %#" PRIx64 ", at %#" PRIx64
-		      ", has type %u, which cannot follow %u barriers%s there", index,
-		      g16_engine_names[lane->engine], lane->info, va, type, prefix->barrier_count,
-		      prefix->tvb_init ? " and a TVB set-up item" : "");
+		fatal(g->m, "item-type",
+		      "entry %#x of %s lane %#lx, at %#lx, has type %u, which cannot follow %u barriers%s there",
+		      index, g16_engine_names[lane->engine], lane->info, va, type,
+		      prefix->barrier_count, prefix->tvb_init ? " and a TVB set-up item" : "");
 	}
 }
 
@@ -346,11 +345,13 @@ static void check_head(struct g16 *g, struct g16_lane *lane, u32 head)
 	u32 capacity = lane->capacity;
 
 	if (head >= capacity || head == lane->head)
-		fatal(g->m, "slot-head", "the slot for lane %#" PRIx64 " has head %#x, after %#x in a"
-		      " ring of %#x", lane->info, head, lane->head, capacity);
+		fatal(g->m, "slot-head",
+		      "the slot for lane %#lx has head %#x, after %#x in a ring of %#x", lane->info,
+		      head, lane->head, capacity);
 	else if (write >= capacity || (write + capacity - head) % capacity >= capacity / 2)
-		fatal(g->m, "write-index", "lane %#" PRIx64 " has write index %#x, which has not"
-		      " passed the slot's head %#x", lane->info, write, head);
+		fatal(g->m, "write-index",
+		      "lane %#lx has write index %#x, which has not passed the slot's head %#x",
+		      lane->info, write, head);
 }
 
 void g16_fetch_slot(struct g16 *g, const struct g16_slot *slot)
@@ -364,6 +365,6 @@ void g16_fetch_slot(struct g16 *g, const struct g16_slot *slot)
 	while (lane->head != slot->head && !g->m->dead)
 		fetch_item(g, lane, slot, &prefix);
 	if (prefix.barrier_count || prefix.tvb_init)
-		fatal(g->m, "item-type", "the slot for lane %#" PRIx64 " ends at %#x, before a work",
+		fatal(g->m, "item-type", "the slot for lane %#lx ends at %#x, before a work",
 		      lane->info, slot->head);
 }

@@ -130,9 +130,11 @@ struct g16_ring {
 	u64 full_received;
 };
 
+STAILQ_HEAD(g16_events, g16_event);
+
 struct g16_rings {
 	struct g16_ring event, log[G16_LOG_RINGS], trace, statistics;
-	STAILQ_HEAD(, g16_event) backlog;	/* events that have found no room */
+	struct g16_events backlog;	/* events that have found no room */
 	struct timer backlog_timer;
 	u32 chatter;
 	bool wild;

@@ -33,7 +33,7 @@ static void record_fault(struct g16 *g, const struct g16_job *job, const struct 
 				     fault->level << 7 | units[job->work.engine] << 9 |
 				     fault->context << 17;
 	g->halt.fault_address[bank] = fault->va / 64;
-	trace(g->m, "fault", "\"context\":%u,\"address\":\"%#" PRIx64 "\",\"write\":%u,\"reason\":%u",
+	trace(g->m, "fault", "\"context\":%u,\"address\":\"%#lx\",\"write\":%u,\"reason\":%u",
 	      fault->context, fault->va, fault->write, fault->reason);
 }
 
@@ -89,7 +89,7 @@ static void abort_job(struct g16 *g, struct g16_job *job)
 	g->count.in_flight -= job->work.engine != G16_VERTEX;
 	g16_group_abort(job);
 	g16_exec_abort(g->executor, &job->work, job->flagged);
-	trace(g->m, "abort", "\"engine\":\"%s\",\"va\":\"%#" PRIx64 "\"",
+	trace(g->m, "abort", "\"engine\":\"%s\",\"va\":\"%#lx\"",
 	      g16_engine_names[job->work.engine], job->work.va);
 }
 
@@ -126,7 +126,7 @@ static void resume(struct g16 *g)
 	memset(g->halt.fault_status, 0, sizeof(g->halt.fault_status));
 	memset(g->halt.fault_address, 0, sizeof(g->halt.fault_address));
 	g->count.recoveries++;
-	trace(g->m, "resume", "\"halts\":%" PRIu64, g->count.halts);
+	trace(g->m, "resume", "\"halts\":%lu", g->count.halts);
 	if (g->opt.halt_event == HALT_EVENT_AFTER)
 		post_halt_event(&g->halt.event_timer);
 	g16_power_may_idle(g);
@@ -155,7 +155,8 @@ static void poll_phase(struct timer *timer)
 		timer_stop(g->m, timer);
 		resume(g);
 	} else {
-		fatal(g->m, "halt-phase", "the host wrote phase %u in phase %u", phase, halt->phase);
+		fatal(g->m, "halt-phase", "the host wrote phase %u in phase %u", phase,
+		      halt->phase);
 	}
 }
 
@@ -182,8 +183,7 @@ void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fa
 	halt->poll_timer.expired = poll_phase;
 	halt->event_timer.expired = post_halt_event;
 	timer_start(g->m, &halt->poll_timer, MIN_POLL_NS);
-	trace(g->m, "halt", "\"halts\":%" PRIu64 ",\"event_slot\":%d", g->count.halts,
-	      halt->event_slot);
+	trace(g->m, "halt", "\"halts\":%lu,\"event_slot\":%d", g->count.halts, halt->event_slot);
 
 	g16_post_statistics(g, STATISTICS_HALT);
 	if (g->opt.halt_event == HALT_EVENT_LATE)

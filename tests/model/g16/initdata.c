@@ -107,7 +107,8 @@ static void put_channel(struct image *image, enum g16_engine engine, unsigned in
 	const struct image_field fields[] = {
 		{ 0x20, 8, "work.read_cursor", read },
 		{ 0x28, 8, "work.done_cursor", read + 8 },
-		{ 0x30, 8, "work.write_cursor", G16_HOST_CURSORS_VA + 0x20 * engine + 8 * priority },
+		{ 0x30, 8, "work.write_cursor",
+		  G16_HOST_CURSORS_VA + 0x20 * engine + 8 * priority },
 		{ 0x38, 8, "work.ring", g16_channel_ring(engine, priority) },
 		{}
 	};

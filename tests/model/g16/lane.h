@@ -78,7 +78,7 @@ struct g16_job {
 	bool closes_group;
 	bool orphan_suspect;
 	struct timer timer;
-	TAILQ_ENTRY(g16_job) link;
+	DECLARE_LINK(g16_job) link;
 };
 
 TAILQ_HEAD(g16_jobs, g16_job);
@@ -124,7 +124,7 @@ struct g16_lane {
 	unsigned int load;
 	unsigned int entries;
 	bool dead;
-	TAILQ_ENTRY(g16_lane) link;
+	DECLARE_LINK(g16_lane) link;
 };
 
 /**

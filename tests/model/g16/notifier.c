@@ -60,8 +60,9 @@ static void check_fw_part(struct g16 *g, const struct g16_group *group, const u8
 
 	make_leftovers(leftovers, false);
 	if (memcmp(part, zeroes, FW_PART_SIZE) && memcmp(part, leftovers, FW_PART_SIZE))
-		violation(g->m, "notifier-reuse", "from +0x28 on, notifier %#" PRIx64
-			  " is neither as the firmware left it nor all zero", group->va);
+		violation(g->m, "notifier-reuse",
+			  "from +0x28 on, notifier %#lx is neither as the firmware left it nor all zero",
+			  group->va);
 }
 
 static struct span threshold_span(const struct g16_group *group, enum g16_engine engine)
@@ -96,7 +97,7 @@ static void open_group(struct g16 *g, struct g16_group *group, const struct g16_
 	group->generation = get_le(bytes + NOTIFIER_GENERATION, 4);
 	group->threshold = mem_load(g->m, threshold_span(group, work->engine));
 	if (compute ? group->threshold != 1 : !group->threshold || group->threshold % 2)
-		fatal(g->m, "notifier-threshold", "notifier %#" PRIx64 " has threshold %u, expected %s",
+		fatal(g->m, "notifier-threshold", "notifier %#lx has threshold %u, expected %s",
 		      group->va, group->threshold, compute ? "1" : "2 for each render");
 }
 
@@ -109,11 +110,12 @@ static void take_driver_stamp(struct g16 *g, struct g16_group *group, struct g16
 	if (!guard_bytes(g->m, &work->guards, span))
 		return;
 	if (engine->driver_stamp && engine->driver_stamp != work->driver_stamp)
-		violation(g->m, "driver-stamp", "%s works of notifier %#" PRIx64 " name driver stamps %#"
-			  PRIx64 " and %#" PRIx64, g16_engine_names[work->engine], group->va,
-			  engine->driver_stamp, work->driver_stamp);
+		violation(g->m, "driver-stamp",
+			  "%s works of notifier %#lx name driver stamps %#lx and %#lx",
+			  g16_engine_names[work->engine], group->va, engine->driver_stamp,
+			  work->driver_stamp);
 	else if (!engine->driver_stamp && value != work->stamp - G16_STAMP_STEP)
-		violation(g->m, "driver-stamp", "driver stamp %#" PRIx64 " holds %#x, expected %#x",
+		violation(g->m, "driver-stamp", "driver stamp %#lx holds %#x, expected %#x",
 			  work->driver_stamp, value, work->stamp - G16_STAMP_STEP);
 	*engine = (struct group_engine){ work->driver_stamp, work->stamp, work->event_slot };
 }
@@ -132,8 +134,8 @@ void g16_group_join(struct g16 *g, struct g16_job *job)
 		open_group(g, group, work);
 	} else if (group->fetched == group->threshold || group->queue != job->lane->queue ||
 		   group->context != work->context || work->engine == G16_COMPUTE) {
-		fatal(g->m, "notifier-busy", "work %#" PRIx64 " names notifier %#" PRIx64
-		      ", whose group of %u is complete or another's, and has not retired",
+		fatal(g->m, "notifier-busy",
+		      "work %#lx names notifier %#lx, whose group of %u is complete or another's, and has not retired",
 		      work->va, group->va, group->threshold);
 	}
 
@@ -230,14 +232,14 @@ static void count_completion(struct g16 *g, struct g16_job *job)
 	job->closes_group = ++group->completed == group->threshold;
 	mem_store(g->m, notifier_part(group, NOTIFIER_COMPLETED, 4), group->completed);
 	if (group->completed == group->fetched && !job->closes_group && !group->has_aborted)
-		fatal(g->m, "notifier-threshold", "notifier %#" PRIx64 " has threshold %u but only %u"
-		      " works, so they are never reported", group->va, group->threshold,
-		      group->fetched);
+		fatal(g->m, "notifier-threshold",
+		      "notifier %#lx has threshold %u but only %u works, so they are never reported",
+		      group->va, group->threshold, group->fetched);
 
 	g->count.in_flight -= job->work.engine != G16_VERTEX;
 	g->count.renders += job->work.engine == G16_FRAGMENT;
 	g->count.computes += job->work.engine == G16_COMPUTE;
-	trace(g->m, "complete", "\"engine\":\"%s\",\"lane\":\"%#" PRIx64 "\",\"stamp\":%u",
+	trace(g->m, "complete", "\"engine\":\"%s\",\"lane\":\"%#lx\",\"stamp\":%u",
 	      g16_engine_names[job->work.engine], job->lane->info, job->work.stamp);
 }
 
@@ -254,7 +256,8 @@ static void notifier_pass(struct g16 *g, struct g16_job *job)
 	if (g->opt.retire == RETIRE_EARLY)
 		retire(g, job);
 	else
-		timer_start(g->m, &job->timer, g->opt.retire == RETIRE_LATE ? G16_LATE_NS : RETIRE_NS);
+		timer_start(g->m, &job->timer,
+			    g->opt.retire == RETIRE_LATE ? G16_LATE_NS : RETIRE_NS);
 	if (closes_group)
 		report_group(g, group.engines);
 }

@@ -279,7 +279,7 @@ static void die_temperature(INPUTS)
 	image_put(image, 0, fields);
 }
 
-static void turbo(INPUTS)
+static void turbo_controller(INPUTS)
 {
 	const struct image_field fields[] = {
 		{ 0x7898, 1, "turbo.configured", HAS_TUNABLE(b, turbo) },
@@ -412,7 +412,7 @@ static void sensors(INPUTS)
 	image_put(image, 0, fields);
 }
 
-static void overheat(INPUTS)
+static void overheat_guard(INPUTS)
 {
 	const struct image_field fields[] = {
 		{ 0x8288, 8, "overheat.sensors", DIE_SENSORS },
@@ -533,7 +533,8 @@ void g16_fill_hardware(struct image *image, const struct g16_inputs *in)
 {
 	static void (*const parts[])(INPUTS) = {
 		hardware_data, voltages, general, power_limiter, peak_power, utilisation,
-		die_temperature, turbo, average_power, se_controller, unknown_controllers,
+		die_temperature, turbo_controller, average_power, se_controller,
+		unknown_controllers,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
@@ -541,7 +542,7 @@ void g16_fill_hardware(struct image *image, const struct g16_inputs *in)
 	if (in->settings.profile != PROFILE_BASELINE)
 		put(image, in, sensors);
 	if (in->settings.profile == PROFILE_TUNED) {
-		put(image, in, overheat);
+		put(image, in, overheat_guard);
 		if (in->board->revision == REVISION_B1)
 			put(image, in, gpu_class);
 	}

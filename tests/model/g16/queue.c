@@ -57,7 +57,7 @@ static struct g16_queue *new_queue(struct g16 *g, u64 context_va, u64 job_list_v
 		     ARRAY_SIZE(context_fields));
 	check_fields(m, "job-list", job_list, NULL, job_list_fields, ARRAY_SIZE(job_list_fields));
 	if (map_get(&g->job_lists, job_list_va))
-		fatal(m, "job-list", "job list %#" PRIx64 " belongs to another queue", job_list_va);
+		fatal(m, "job-list", "job list %#lx belongs to another queue", job_list_va);
 	if (!unused)
 		fatal(m, "context-limit", "all %u scheduler contexts are registered",
 		      G16_CONTEXT_INDICES);
@@ -101,7 +101,7 @@ static void check_info(struct g16 *g, struct span span, const u8 *info)
 
 	check_fields(g->m, "queue-info", span, info, fields, ARRAY_SIZE(fields));
 	if (map_get(&g->uuids, uuid))
-		violation(g->m, "lane-uuid", "lane %#" PRIx64 " has uuid %#x, as an earlier lane had",
+		violation(g->m, "lane-uuid", "lane %#lx has uuid %#x, as an earlier lane had",
 			  span.va, uuid);
 	map_put(&g->uuids, uuid, true);
 }
@@ -120,8 +120,8 @@ static void check_pointers(struct g16 *g, struct g16_lane *lane)
 		check_fields(g->m, "lane-pointers", span, bytes, fields, ARRAY_SIZE(fields));
 	lane->capacity = fields[1].value;
 	if (lane->capacity < 2 || lane->capacity > MAX_CAPACITY)
-		fatal(g->m, "lane-pointers", "lane %#" PRIx64 " has a capacity of %#x",
-		      lane->info, lane->capacity);
+		fatal(g->m, "lane-pointers", "lane %#lx has a capacity of %#x", lane->info,
+		      lane->capacity);
 	span.size = LANE_WRITE;
 	guard_bytes(g->m, &lane->queue->guards, span);
 	guard_mapping(g->m, &lane->queue->guards,
@@ -134,8 +134,9 @@ static void take_scheduler_area(struct g16 *g, struct g16_queue *queue, u64 va)
 	u64 dirty = mem_find_nonzero(g->m, area);
 
 	if (dirty != area.size)
-		violation(g->m, "scheduler-area", "byte +%#" PRIx64 " of a new lane's scheduler area"
-			  " at %#" PRIx64 " is not zero", dirty, va);
+		violation(g->m, "scheduler-area",
+			  "byte +%#lx of a new lane's scheduler area at %#lx is not zero", dirty,
+			  va);
 	mem_fill(g->m, area, 0x5c);
 	guard_mapping(g->m, &queue->guards, area);
 }
@@ -155,8 +156,8 @@ static struct g16_lane *new_lane(struct g16 *g, const struct g16_slot *slot)
 	job_list = get_le(info + 0x10, 8);
 	queue = map_get_pointer(&g->queues, context) ?: new_queue(g, context, job_list);
 	if (queue && (queue->lanes[slot->engine] || queue->job_list != job_list))
-		fatal(g->m, "context-shared", "lane %#" PRIx64 " names scheduler context %#" PRIx64
-		      ", which has another %s lane or another job list",
+		fatal(g->m, "context-shared",
+		      "lane %#lx names scheduler context %#lx, which has another %s lane or another job list",
 		      span.va, context, g16_engine_names[slot->engine]);
 	if (g->m->dead)
 		return NULL;
@@ -179,11 +180,13 @@ static void take_event_slot(struct g16 *g, struct g16_lane *lane, unsigned int s
 	struct g16_lane *holder = g->event_slots[slot];
 
 	if (holder && holder != lane)
-		fatal(g->m, "event-slot-shared", "lane %#" PRIx64 " takes event slot %u, which lane %#"
-		      PRIx64 " holds with unfinished work", lane->info, slot, holder->info);
+		fatal(g->m, "event-slot-shared",
+		      "lane %#lx takes event slot %u, which lane %#lx holds with unfinished work",
+		      lane->info, slot, holder->info);
 	else if (!TAILQ_EMPTY(&lane->jobs) && lane->event_slot != slot)
-		fatal(g->m, "event-slot-changed", "lane %#" PRIx64 " moves from event slot %u to %u"
-		      " with unfinished work", lane->info, lane->event_slot, slot);
+		fatal(g->m, "event-slot-changed",
+		      "lane %#lx moves from event slot %u to %u with unfinished work", lane->info,
+		      lane->event_slot, slot);
 	else
 		lane->event_slot = slot;
 	mem_store(g->m, FW_SPAN(lane->info + INFO_EVENT_SLOT, 4, FW_CACHED, "queue info"), slot);
@@ -194,15 +197,15 @@ struct g16_lane *g16_lane_for_slot(struct g16 *g, const struct g16_slot *slot)
 	struct g16_lane *lane = map_get_pointer(&g->lanes, slot->queue_info);
 
 	if (slot->first == !!lane)
-		fatal(g->m, "lane-first", "the slot for lane %#" PRIx64 " has first = %u, but %s",
+		fatal(g->m, "lane-first", "the slot for lane %#lx has first = %u, but %s",
 		      slot->queue_info, slot->first,
 		      lane ? "its context has not been destroyed" : "the lane is new");
 	else if (!lane)
 		lane = new_lane(g, slot);
 	else if (lane->engine != slot->engine || lane->priority != slot->priority)
-		fatal(g->m, "lane-channel", "lane %#" PRIx64 " moved from the %s channel of priority"
-		      " %u to the %s channel of priority %u", lane->info,
-		      g16_engine_names[lane->engine], lane->priority,
+		fatal(g->m, "lane-channel",
+		      "lane %#lx moved from the %s channel of priority %u to the %s channel of priority %u",
+		      lane->info, g16_engine_names[lane->engine], lane->priority,
 		      g16_engine_names[slot->engine], slot->priority);
 	else
 		guards_check(g->m, &lane->queue->guards);
@@ -257,7 +260,8 @@ void g16_destroy_context(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 	u64 va = get_le(record + 0x0c, 8);
 	struct g16_queue *queue = map_get_pointer(&g->queues, va);
 	u8 now[CONTEXT_SIZE];
-	bool readable = mem_read(g->m, FW_SPAN(va, sizeof(now), FW_SHARED, "scheduler context"), now);
+	struct span context = FW_SPAN(va, sizeof(now), FW_SHARED, "scheduler context");
+	bool readable = mem_read(g->m, context, now);
 	const struct field fields[] = {
 		{ 0x00, 4, "opcode", get_le(record, 4) },
 		{ 0x08, 1, "ctx_26", now[0x26] },
@@ -279,8 +283,8 @@ void g16_destroy_context(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 		free_queue(g, queue);
 		g->count.contexts_destroyed++;
 	} else if (!g16_is_stuck(g)) {
-		violation(g->m, "context-busy", "scheduler context %#" PRIx64
-			  " is destroyed while it has unfinished work", va);
+		violation(g->m, "context-busy",
+			  "scheduler context %#lx is destroyed while it has unfinished work", va);
 	}
 }
 

@@ -89,8 +89,8 @@ static void check_before_run(struct g16 *g)
 				  BRIDGE_0 + 4 * i, g->regs.bridge[i],
 				  bridge_at_reset[i] | BRIDGE_ENABLE);
 	if (g->regs.unk_d06030 != 6)
-		violation(g->m, "sgx-setup", "at RUN sgx+%#x is %#x, expected 6",
-			  UNK_D06030, g->regs.unk_d06030);
+		violation(g->m, "sgx-setup", "at RUN sgx+%#x is %#x, expected 6", UNK_D06030,
+			  g->regs.unk_d06030);
 }
 
 static void write_cpu_control(struct g16 *g, u32 value)
@@ -142,7 +142,8 @@ static bool read_word(struct g16 *g, u64 offset, u64 *value)
 	bool running = g->regs.cpu_control & CPU_CONTROL_RUN;
 	const struct { u64 offset; u32 value; } words[] = {
 		{ G16_ASC - G16_SGX + CPU_CONTROL, g->regs.cpu_control },
-		{ G16_ASC - G16_SGX + CPU_STATUS, running ? CPU_STATUS_RUNNING : CPU_STATUS_STOPPED },
+		{ G16_ASC - G16_SGX + CPU_STATUS,
+		  running ? CPU_STATUS_RUNNING : CPU_STATUS_STOPPED },
 		{ ID_VERSION, 0x0a020000 | g->board.revision << 8 },
 		{ ID_COUNTS_1, 0x0011010a },
 		{ ID_COUNTS_2, 0 },
@@ -182,8 +183,8 @@ static bool has_power(struct g16 *g, u64 pa)
 	u32 state = always_on ? g->regs.domain & PS_TARGET : actual_state(g);
 
 	if (state != PS_ON)
-		violation(g->m, "unpowered", "access to sgx+%#llx in power state %u",
-			  pa - G16_SGX, state);
+		violation(g->m, "unpowered", "access to sgx+%#llx in power state %u", pa - G16_SGX,
+			  state);
 	else if (!always_on && g->count.crashes && g->halt.phase == PHASE_RUNNING)
 		violation(g->m, "unpowered", "access to sgx+%#llx after a crash", pa - G16_SGX);
 	return state == PS_ON;
@@ -225,7 +226,7 @@ void g16_write(void *state, u64 pa, unsigned int size, u64 value)
 	else if (pa == G16_SGX + FAULT_SELECTOR && size == 8)
 		g->regs.fault_selector = value;
 	else if (size != 4 || !write_word(g, pa - G16_SGX, value))
-		violation(g->m, "register", "%u-byte write of %#" PRIx64
-			  " to sgx+%#llx, where no such register is known",
+		violation(g->m, "register",
+			  "%u-byte write of %#lx to sgx+%#llx, where no such register is known",
 			  size, value, pa - G16_SGX);
 }

@@ -38,11 +38,13 @@ static void check_indices(struct g16 *g, struct g16_ring *ring)
 	u32 write = mem_load(g->m, index_span(ring, STATE_WRITE));
 
 	if (write != ring->write && !g->rings.wild)
-		fatal(g->m, "firmware-cursor", "the host changed the %s's write index from %#x to %#x",
-		      ring->name, ring->write, write);
+		fatal(g->m, "firmware-cursor",
+		      "the host changed the %s's write index from %#x to %#x", ring->name,
+		      ring->write, write);
 	else if (read >= ring->slots || pending(ring, read) > pending(ring, ring->read))
-		fatal(g->m, "ring-index", "the host moved the %s's read index from %#x to %#x; the"
-		      " write index is %#x", ring->name, ring->read, read, ring->write);
+		fatal(g->m, "ring-index",
+		      "the host moved the %s's read index from %#x to %#x; the write index is %#x",
+		      ring->name, ring->read, read, ring->write);
 	else
 		ring->read = read;
 }
@@ -53,8 +55,9 @@ static void check_drained(struct g16 *g, struct g16_ring *ring)
 	if (!ring->full_since || g->rtkit.received == ring->full_received) {
 		ring->full_since = g->m->now;
 	} else if (g->m->now - ring->full_since > DRAIN_LIMIT_NS) {
-		violation(g->m, "ring-undrained", "the %s at %#" PRIx64 " stays full although the host"
-			  " has been told to look", ring->name, ring->data);
+		violation(g->m, "ring-undrained",
+			  "the %s at %#lx stays full although the host has been told to look",
+			  ring->name, ring->data);
 		ring->full_since = g->m->now;
 	}
 }
@@ -138,7 +141,9 @@ void g16_post_trace(struct g16 *g, const u8 record[G16_RECORD_SIZE])
 
 void g16_post_statistics(struct g16 *g, u32 type)
 {
-	put(g, &g->rings.statistics, (u8[G16_RECORD_SIZE]){ type });
+	const u8 record[G16_RECORD_SIZE] = { type };
+
+	put(g, &g->rings.statistics, record);
 }
 
 static void post_log(struct g16 *g, unsigned int index)
@@ -179,8 +184,10 @@ void g16_rings_reset(struct g16 *g)
 	struct g16_rings *rings = &g->rings;
 
 	*rings = (struct g16_rings){
-		.event = { "event ring", G16_S + 0x3f1c0, G16_S + 0x3f440, 256, &count->wraps_event },
-		.trace = { "trace ring", G16_S + 0x3f3c0, G16_S + 0xe5c40, 512, &count->wraps_trace },
+		.event = { "event ring", G16_S + 0x3f1c0, G16_S + 0x3f440, 256,
+			   &count->wraps_event },
+		.trace = { "trace ring", G16_S + 0x3f3c0, G16_S + 0xe5c40, 512,
+			   &count->wraps_trace },
 		.statistics = { "statistics ring", G16_S + 0x3f400, G16_S + 0xeec40, 256,
 				&count->wraps_stats },
 		.backlog_timer.expired = backlog_expired,
@@ -189,7 +196,8 @@ void g16_rings_reset(struct g16 *g)
 	for (int i = 0; i < G16_LOG_RINGS; i++)
 		rings->log[i] = (struct g16_ring){
 			"log ring", G16_S + 0x3f200 + STATE_SIZE * i,
-			G16_S + 0x43c40 + LOG_SLOTS * G16_RECORD_SIZE * i, LOG_SLOTS, &count->wraps_log
+			G16_S + 0x43c40 + LOG_SLOTS * G16_RECORD_SIZE * i, LOG_SLOTS,
+			&count->wraps_log
 		};
 }
 

@@ -3,26 +3,29 @@
 #include "board.h"
 #include "rtkit.h"
 
-#define GPU_INDENT	"\t\t\t"
-#define CELLS		"%#x %#x"
-#define SPLIT(address)	(u32)((u64)(address) >> 32), (u32)(address)
-#define TWO_AND_TWO(tabs) tabs "#address-cells = <2>;\n" tabs "#size-cells = <2>;\n" tabs "ranges;\n"
+#define INDENT		"\t\t\t"
+#define TWO_AND_TWO	"\t\t#address-cells = <2>;\n\t\t#size-cells = <2>;\n\t\tranges;\n"
+
+/* Prints "reg" for a parent with two address and two size cells. */
+static void print_reg(FILE *out, const char *indent, u64 base, u64 size)
+{
+	fprintf(out, "%sreg = /bits/ 64 <%#lx %#lx>;\n", indent, base, size);
+}
 
 static void print_region(FILE *out, const char *label, const char *node, u64 base, u32 size)
 {
-	fprintf(out, "\n\t\t%s: %s@%" PRIx64 " {\n", label, node, base);
-	fprintf(out, "\t\t\treg = <" CELLS " 0 %#x>;\n\t\t\tstatus = \"okay\";\n\t\t};\n",
-		SPLIT(base), size);
+	fprintf(out, "\n\t\t%s: %s@%lx {\n", label, node, base);
+	print_reg(out, INDENT, base, size);
+	fputs(INDENT "status = \"okay\";\n\t\t};\n", out);
 }
 
 static void print_memory(FILE *out, enum g16_tree tree)
 {
 	/* QEMU drops nodes that are called "memory". */
 	fprintf(out, "\n\tram@%llx {\n\t\tdevice_type = \"memory\";\n", MODEL_RAM_BASE);
-	fprintf(out, "\t\treg = <" CELLS " " CELLS ">;\n\t};\n",
-		SPLIT(MODEL_RAM_BASE), SPLIT(MODEL_RAM_SIZE));
+	print_reg(out, "\t\t", MODEL_RAM_BASE, MODEL_RAM_SIZE);
 
-	fputs("\n\treserved-memory {\n" TWO_AND_TWO("\t\t"), out);
+	fputs("\t};\n\n\treserved-memory {\n" TWO_AND_TWO, out);
 	print_region(out, "uat_ttbs", "uat-ttbs", G16_TTBS, 0x4000);
 	print_region(out, "uat_pagetables", "uat-pagetables", G16_PAGETABLES, G16_PAGETABLES_SIZE);
 	print_region(out, "uat_l2", "uat-l2", G16_L2, tree == TREE_OVERLAP ? 0x8000 : 0x4000);
@@ -36,9 +39,9 @@ static void print_power_manager(FILE *out)
 	fprintf(out, "\n\t\tpower-management@%llx {\n"
 		"\t\t\tcompatible = \"apple,t8132-pmgr\", \"apple,t8103-pmgr\", \"syscon\",\n"
 		"\t\t\t\t     \"simple-mfd\";\n"
-		"\t\t\treg = <" CELLS " 0 %#x>;\n"
 		"\t\t\t#address-cells = <1>;\n"
-		"\t\t\t#size-cells = <1>;\n", G16_PMGR, SPLIT(G16_PMGR), G16_PMGR_SIZE);
+		"\t\t\t#size-cells = <1>;\n", G16_PMGR);
+	print_reg(out, INDENT, G16_PMGR, G16_PMGR_SIZE);
 	fprintf(out, "\n\t\t\tps_gfx: power-controller@%x {\n"
 		"\t\t\t\tcompatible = \"apple,t8132-pmgr-pwrstate\", \"apple,t8103-pmgr-pwrstate\";\n"
 		"\t\t\t\treg = <%#x 4>;\n"
@@ -51,9 +54,10 @@ static void print_power_manager(FILE *out)
 static void print_mailbox(FILE *out)
 {
 	fprintf(out, "\n\t\tagx_mbox: mailbox@%llx {\n"
-		"\t\t\tcompatible = \"apple,t8103-asc-mailbox\", \"apple,asc-mailbox-v4\";\n"
-		"\t\t\treg = <" CELLS " 0 %#x>;\n"
-		"\t\t\tinterrupts = ", G16_MAILBOX, SPLIT(G16_MAILBOX), RTKIT_MAILBOX_SIZE);
+		"\t\t\tcompatible = \"apple,t8103-asc-mailbox\", \"apple,asc-mailbox-v4\";\n",
+		G16_MAILBOX);
+	print_reg(out, INDENT, G16_MAILBOX, RTKIT_MAILBOX_SIZE);
+	fputs(INDENT "interrupts = ", out);
 	/* To the GIC, 0 means an SPI and 4 means level high. */
 	for (int irq = 0; irq < RTKIT_IRQS; irq++)
 		fprintf(out, "%s<0 %d 4>", irq ? ", " : "", MODEL_FIRST_SPI + irq);
@@ -65,7 +69,7 @@ static void print_mailbox(FILE *out)
 
 static void print_cells(FILE *out, const char *name, const u32 *cells, u32 count)
 {
-	fprintf(out, GPU_INDENT "apple,%s = <", name);
+	fprintf(out, INDENT "apple,%s = <", name);
 	for (u32 i = 0; i < count; i++)
 		fprintf(out, "%s%u", i ? " " : "", cells[i]);
 	fputs(">;\n", out);
@@ -75,7 +79,7 @@ static void print_cells(FILE *out, const char *name, const u32 *cells, u32 count
 static void print_copy(FILE *out, const char *prefix, const char *name, const u32 *words,
 		       size_t size)
 {
-	fprintf(out, GPU_INDENT "apple,sgx-%s%s = [", prefix, name);
+	fprintf(out, INDENT "apple,sgx-%s%s = [", prefix, name);
 	for (size_t i = 0; i < size; i++)
 		fprintf(out, "%s%02x", i && i % 4 == 0 ? " " : "", (u8)(words[i / 4] >> i % 4 * 8));
 	fputs("];\n", out);
@@ -89,10 +93,12 @@ static void print_copy_if_set(FILE *out, const char *name, u32 value)
 
 static void print_identity(FILE *out, const struct g16_board *b, enum g16_tree tree)
 {
-	static const char *const names[] = { "firmware-version", "firmware-compat", "firmware-abi" };
+	static const char *const names[] = {
+		"firmware-version", "firmware-compat", "firmware-abi",
+	};
 	static const u32 version[] = { 26, 6, 2 }, unknown;
 
-	fprintf(out, GPU_INDENT "apple,firmware-build = \"%s\";\n",
+	fprintf(out, INDENT "apple,firmware-build = \"%s\";\n",
 		tree == TREE_BAD_BUILD ? "mBoot-20457.1.29" : "mBoot-18000.161.10");
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (tree == TREE_NO_VERSION)
@@ -101,7 +107,7 @@ static void print_identity(FILE *out, const struct g16_board *b, enum g16_tree t
 			print_cells(out, names[i], version, ARRAY_SIZE(version));
 	}
 	print_cells(out, "chip-revision", &b->revision, 1);
-	fputs(GPU_INDENT "apple,rtkit-private-vm-region = <0xfffffc00 0 0x20 0>;\n", out);
+	fputs(INDENT "apple,rtkit-private-vm-region = <0xfffffc00 0 0x20 0>;\n", out);
 }
 
 static void print_performance(FILE *out, const struct g16_board *b, enum g16_tree tree)
@@ -135,8 +141,8 @@ static void print_copies(FILE *out, const struct g16_board *b, enum g16_tree tre
 		{ b->irq, b->irq >> 32, b->irq + 0x200, b->irq >> 32, 0x4000 },
 	};
 
-	fputs(GPU_INDENT "apple,sgx-name = \"sgx\";\n"
-	      GPU_INDENT "apple,sgx-compatible = \"gpu,t8132\";\n", out);
+	fputs(INDENT "apple,sgx-name = \"sgx\";\n"
+	      INDENT "apple,sgx-compatible = \"gpu,t8132\";\n", out);
 	if (b->two_irq_records)
 		print_copy(out, "", "meta-sw-interrupt", (const u32 *)irq, sizeof(irq));
 	else
@@ -160,17 +166,17 @@ static void print_gpu(FILE *out, const struct g16_board *b, enum g16_tree tree)
 	bool l2 = tree != TREE_NO_REGION;
 
 	fprintf(out, "\n\t\tgpu: gpu@%llx {\n"
-		GPU_INDENT "compatible = \"apple,agx-t8132\";\n"
-		GPU_INDENT "reg = <" CELLS " 0 %#x>, <" CELLS " 0 %#x>;\n"
-		GPU_INDENT "reg-names = \"asc\", \"sgx\";\n"
-		GPU_INDENT "mboxes = <&agx_mbox>;\n"
-		GPU_INDENT "power-domains = <&ps_gfx>;\n",
-		G16_ASC, SPLIT(G16_ASC), G16_ASC_SIZE, SPLIT(G16_SGX), G16_SGX_SIZE);
-	fprintf(out, GPU_INDENT "memory-region = <&uat_ttbs>, <&uat_pagetables>, %s%s;\n",
+		INDENT "compatible = \"apple,agx-t8132\";\n"
+		INDENT "reg = /bits/ 64 <%#llx %#x>, /bits/ 64 <%#llx %#x>;\n"
+		INDENT "reg-names = \"asc\", \"sgx\";\n"
+		INDENT "mboxes = <&agx_mbox>;\n"
+		INDENT "power-domains = <&ps_gfx>;\n",
+		G16_ASC, G16_ASC, G16_ASC_SIZE, G16_SGX, G16_SGX_SIZE);
+	fprintf(out, INDENT "memory-region = <&uat_ttbs>, <&uat_pagetables>, %s%s;\n",
 		l2 ? "<&uat_l2>, " : "", "<&uat_handoff>, <&gpu_firmware>");
-	fprintf(out, GPU_INDENT "memory-region-names = \"ttbs\", \"pagetables\", %s%s;\n",
+	fprintf(out, INDENT "memory-region-names = \"ttbs\", \"pagetables\", %s%s;\n",
 		l2 ? "\"l2\", " : "", "\"handoff\", \"firmware\"");
-	fputs(GPU_INDENT "status = \"okay\";\n", out);
+	fputs(INDENT "status = \"okay\";\n", out);
 	print_identity(out, b, tree);
 	print_performance(out, b, tree);
 	print_copies(out, b, tree);
@@ -184,7 +190,7 @@ void g16_print_tree(const struct g16_board *b, enum g16_tree tree, FILE *out)
 	fputs("\n\taliases {\n\t\tgpu = &gpu;\n\t};\n", out);
 	print_memory(out, tree);
 	fputs("\n\tsoc {\n\t\tcompatible = \"simple-bus\";\n\t\tnonposted-mmio;\n"
-	      TWO_AND_TWO("\t\t"), out);
+	      TWO_AND_TWO, out);
 	print_power_manager(out);
 	print_mailbox(out);
 	print_gpu(out, b, tree);

@@ -118,8 +118,8 @@ static void build_context_0(struct host *h)
 	host_reclass(h, 0, 0x7000048000, GPU_PAGE_SIZE, GPU_RW);
 	host_reclass(h, 0, 0x7000140000, GPU_PAGE_SIZE, GPU_RW);
 	for (u64 table = 0; table <= 0x8000; table += 0x8000)
-		host_map_pa(h, 0, 0x7000278000 + table, host_pa(h, SPACE_FW, G16_S + 0x128000 + table),
-			    GPU_PAGE_SIZE, GPU_RW);
+		host_map_pa(h, 0, 0x7000278000 + table,
+			    host_pa(h, SPACE_FW, G16_S + 0x128000 + table), GPU_PAGE_SIZE, GPU_RW);
 }
 
 static bool build(struct host *h)

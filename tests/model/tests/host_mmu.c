@@ -105,7 +105,7 @@ u64 host_pa(struct host *h, unsigned int space, u64 va)
 	u64 leaf = *host_leaf(h, space, va);
 
 	if (!leaf) {
-		printf("Bail out! The test uses %#" PRIx64 ", unmapped in space %u\n", va, space);
+		printf("Bail out! The test uses %#lx, unmapped in space %u\n", va, space);
 		abort();
 	}
 	return (leaf & ADDRESS_MASK) + va % GPU_PAGE_SIZE;

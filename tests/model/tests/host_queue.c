@@ -16,7 +16,7 @@ static void store(struct host *h, u64 va, size_t size, u64 value)
 
 static void reset_lane(struct host *h, struct host_queue *q, enum g16_engine engine)
 {
-	static const u64 masks[] = { 0xffffffffffff0000, 0xffffffff00000000, 0xffff000000000000, 0 };
+	static const u64 masks[] = { ~0ull << 16, ~0ull << 32, ~0ull << 48, 0 };
 	static u32 last_uuid = 1;
 	struct host_lane *lane = &q->lanes[engine];
 	u64 info = q->base + LANE_SIZE * engine;
@@ -162,8 +162,10 @@ void host_publish(struct host *h, struct host_queue *q)
 
 void host_control(struct host *h, const u8 record[G16_CONTROL_SIZE])
 {
-	host_write(h, SPACE_FW, G16_CONTROL_RING + G16_CONTROL_SIZE * host_read_sgx(h, CONTROL_TAIL),
-		   record, G16_CONTROL_SIZE);
+	u32 tail = host_read_sgx(h, CONTROL_TAIL);
+
+	host_write(h, SPACE_FW, G16_CONTROL_RING + G16_CONTROL_SIZE * tail, record,
+		   G16_CONTROL_SIZE);
 	step_tail(h, CONTROL_TAIL);
 	host_send(h, 0x21, 0x0084000000000011);
 }

@@ -38,7 +38,7 @@ bool tap_fail(const char *file, int line, const char *format, ...)
 bool tap_equal(const char *file, int line, const char *what, u64 found, u64 expected)
 {
 	return found == expected ||
-	       tap_fail(file, line, "%s is %#" PRIx64 ", expected %#" PRIx64, what, found, expected);
+	       tap_fail(file, line, "%s is %#lx, expected %#lx", what, found, expected);
 }
 
 int main(int argc, char **argv)
@@ -53,8 +53,11 @@ int main(int argc, char **argv)
 		case_failed = false;
 		cases[i].run();
 		failed += case_failed;
-		printf("%s %u - %s\n", case_failed ? "not ok" : "ok", ++ran, cases[i].name);
+		ran++;
+		if (case_failed)
+			fputs("not ", stdout);
+		printf("ok %u - %s\n", ran, cases[i].name);
 	}
 	printf("1..%u\n", ran);
-	return failed || !ran ? EXIT_FAILURE : EXIT_SUCCESS;
+	return ran && !failed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -12,14 +12,15 @@ __printf(3, 4) bool tap_fail(const char *file, int line, const char *format, ...
 bool tap_equal(const char *file, int line, const char *what, u64 found, u64 expected);
 
 #define TEST(name) \
-	static void name(void); \
+	static void test_##name(void); \
 	static void __attribute__((__constructor__)) register_##name(void) \
 	{ \
-		tap_register(#name, name); \
+		tap_register(#name, test_##name); \
 	} \
-	static void name(void)
+	static void test_##name(void)
 
-#define EXPECT(condition)	((condition) ? true : tap_fail(__FILE__, __LINE__, "%s", #condition))
+#define EXPECT(condition) \
+	((condition) ? true : tap_fail(__FILE__, __LINE__, "%s", #condition))
 #define EXPECT_EQ(found, expected) tap_equal(__FILE__, __LINE__, #found, (found), (expected))
 
 #endif /* MODEL_TESTS_TAP_H */

@@ -120,14 +120,15 @@ TEST(crashes_on_an_alarm_only_without_sensors)
 {
 	for (enum g16_profile p = PROFILE_BASELINE; p <= PROFILE_DEFAULT; p++) {
 		struct host *h = host_create("");
+		const void *log;
 
 		h->settings.profile = p;
 		host_steps(h, HOST_POWER, HOST_BARRIER);
 		host_set(h, "trigger=alarm");
 		host_settle(h);
 		EXPECT_EQ(h->crashed, p == PROFILE_BASELINE);
-		EXPECT_EQ(h->crashed, !!memmem(host_physical(h, bits(h->crash_buffer, 43, 0)), 0x8000,
-					       "MTR Alarm", strlen("MTR Alarm")));
+		log = host_physical(h, bits(h->crash_buffer, 43, 0));
+		EXPECT_EQ(!!memmem(log, 0x8000, "MTR Alarm", strlen("MTR Alarm")), h->crashed);
 		host_finish(h, NULL);
 	}
 }

@@ -15,7 +15,8 @@ static int command(struct host *h, const char *text)
 TEST(refuses_bad_options_at_start)
 {
 	static const char *const bad[] = {
-		"nonsense=1", "pause", "pause=2", "work_ns=-1", "work_ns=1x", "board=j999", "soc=t8103",
+		"nonsense=1", "pause", "pause=2", "work_ns=-1", "work_ns=1x",
+		"board=j999", "soc=t8103",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
@@ -41,7 +42,7 @@ TEST(refuses_bad_commands_whole)
 TEST(answers_through_the_control_window)
 {
 	const u64 text = MODEL_CONTROL_BASE + MODEL_CONTROL_TEXT;
-	const char request[] = "get ready";
+	static const char request[] = "get ready";
 	struct host *h = host_boot("");
 
 	for (size_t i = 0; i < sizeof(request); i++)
