@@ -151,6 +151,9 @@ follow() {
 boot() {
 	local options="soc=$soc ${model_options[*]}" device pid
 
+	# Slab debugging turns off the per-CPU arrays whose stale pointers hide the latest leaks.
+	[[ ! $kmemleak ]] || append+=(slab_debug=Z hash_pointers=always)
+
 	# In QEMU's options, a comma is written twice.
 	device="agx,library=./libagxmodel.so,report=report,options=${options//,/,,}"
 	[[ ! $trace ]] || device+=",trace=${trace//,/,,}"
