@@ -5,6 +5,9 @@
 #include <linux/sizes.h>
 #include <linux/types.h>
 
+#include "fw/g16/abi/agx_g16_abi_event.h"
+#include "fw/g16/abi/agx_g16_abi_queue.h"
+
 /**
  * DOC: The M4 firmware's address map
  *
@@ -77,12 +80,14 @@
 
 static inline u64 agx_g16_pool_descriptor_va(unsigned int slot)
 {
-	return AGX_G16_VA_POOL_DESCRIPTORS + (slot - AGX_G16_POOL_ARRAY_FIRST_SLOT) * SZ_16K;
+	return AGX_G16_VA_POOL_DESCRIPTORS +
+	       (slot - AGX_G16_POOL_ARRAY_FIRST_SLOT) * AGX_G16_PAGE_SIZE;
 }
 
 static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 {
-	return AGX_G16_VA_POOL_USE_COUNTS + (slot - AGX_G16_POOL_ARRAY_FIRST_SLOT) * SZ_16K;
+	return AGX_G16_VA_POOL_USE_COUNTS +
+	       (slot - AGX_G16_POOL_ARRAY_FIRST_SLOT) * AGX_G16_PAGE_SIZE;
 }
 
 /* The queue that runs the bootstrap barrier. */
@@ -125,13 +130,10 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
  * device control. Their cursors are registers, which count slots and stay
  * accessible while the GPU is powered down.
  */
-#define AGX_G16_CHANNEL_ENGINES		3
-#define AGX_G16_CHANNEL_PRIORITIES	4
-#define AGX_G16_WORK_CHANNELS		(AGX_G16_CHANNEL_ENGINES * AGX_G16_CHANNEL_PRIORITIES)
+#define AGX_G16_WORK_CHANNELS		(AGX_G16_ENGINES * AGX_G16_PRIORITIES)
 #define AGX_G16_CONTROL_CHANNEL		AGX_G16_WORK_CHANNELS
 #define AGX_G16_CHANNELS		(AGX_G16_WORK_CHANNELS + 1)
-#define AGX_G16_CHANNEL_SLOTS		256
-#define AGX_G16_WORK_RING_SIZE		(AGX_G16_CHANNEL_SLOTS * 0x18)
+#define AGX_G16_WORK_RING_SIZE		(AGX_G16_CHANNEL_SLOTS * sizeof(struct agx_g16_channel_slot))
 
 #define AGX_G16_SGX_HOST_CURSORS	0xd60000
 #define AGX_G16_VA_HOST_CURSORS		AGX_G16_SHARED(0x020000)
@@ -144,7 +146,7 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 
 static inline unsigned int agx_g16_channel_number(unsigned int priority, unsigned int engine)
 {
-	return AGX_G16_CHANNEL_ENGINES * priority + engine;
+	return AGX_G16_ENGINES * priority + engine;
 }
 
 /* The cursor registers are ordered by engine, where channel numbers go by priority. */
@@ -153,8 +155,7 @@ static inline unsigned int agx_g16_cursor_index(unsigned int channel)
 	if (channel == AGX_G16_CONTROL_CHANNEL)
 		return channel;
 
-	return channel % AGX_G16_CHANNEL_ENGINES * AGX_G16_CHANNEL_PRIORITIES +
-	       channel / AGX_G16_CHANNEL_ENGINES;
+	return channel % AGX_G16_ENGINES * AGX_G16_PRIORITIES + channel / AGX_G16_ENGINES;
 }
 
 /* The first slot that the firmware has not fetched. */
@@ -182,7 +183,7 @@ static inline u64 agx_g16_channel_ring_va(unsigned int channel)
 
 	/* Within an engine the rings run from the lowest priority up. */
 	return AGX_G16_VA_WORK_RINGS + AGX_G16_WORK_RING_SIZE *
-	       (agx_g16_cursor_index(channel) ^ (AGX_G16_CHANNEL_PRIORITIES - 1));
+	       (agx_g16_cursor_index(channel) ^ (AGX_G16_PRIORITIES - 1));
 }
 
 /* Where all three cursors of a channel stand when start-up has finished. */
@@ -197,20 +198,24 @@ static inline u32 agx_g16_cursor_at_ready(unsigned int channel)
 /* The rings that the firmware writes. */
 enum agx_g16_rx_ring {
 	AGX_G16_RX_EVENT,
-	AGX_G16_RX_LOG,		/* the first of nine */
-	AGX_G16_RX_TRACE = AGX_G16_RX_LOG + 9,
+	AGX_G16_RX_LOG,		/* the first of them */
+	AGX_G16_RX_TRACE = AGX_G16_RX_LOG + AGX_G16_LOG_RINGS,
 	AGX_G16_RX_STATS,
 	AGX_G16_RX_RINGS
 };
 
-#define AGX_G16_RX_RECORD_SIZE		0x48
-#define AGX_G16_RX_STATE_SIZE		0x30
-#define AGX_G16_RX_STATE_READ		0x00	/* u32, the host's */
-#define AGX_G16_RX_STATE_WRITE		0x20	/* u32, the firmware's */
-
 static inline u32 agx_g16_rx_entries(enum agx_g16_rx_ring ring)
 {
-	return ring == AGX_G16_RX_TRACE ? 512 : 256;
+	switch (ring) {
+	case AGX_G16_RX_EVENT:
+		return AGX_G16_EVENT_RECORDS;
+	case AGX_G16_RX_TRACE:
+		return AGX_G16_TRACE_RECORDS;
+	case AGX_G16_RX_STATS:
+		return AGX_G16_STATS_RECORDS;
+	default:
+		return AGX_G16_LOG_RECORDS;
+	}
 }
 
 static inline u64 agx_g16_rx_state_va(enum agx_g16_rx_ring ring)
@@ -223,7 +228,8 @@ static inline u64 agx_g16_rx_state_va(enum agx_g16_rx_ring ring)
 	case AGX_G16_RX_STATS:
 		return AGX_G16_SHARED(0x03f400);
 	default:
-		return AGX_G16_SHARED(0x03f200) + (ring - AGX_G16_RX_LOG) * AGX_G16_RX_STATE_SIZE;
+		return AGX_G16_SHARED(0x03f200) +
+		       (ring - AGX_G16_RX_LOG) * sizeof(struct agx_g16_ring_state);
 	}
 }
 
@@ -238,7 +244,7 @@ static inline u64 agx_g16_rx_data_va(enum agx_g16_rx_ring ring)
 		return AGX_G16_SHARED(0x0eec40);
 	default:
 		return AGX_G16_SHARED(0x043c40) +
-		       (ring - AGX_G16_RX_LOG) * agx_g16_rx_entries(ring) * AGX_G16_RX_RECORD_SIZE;
+		       (ring - AGX_G16_RX_LOG) * AGX_G16_LOG_RECORDS * AGX_G16_RECEIVE_RECORD_SIZE;
 	}
 }
 
