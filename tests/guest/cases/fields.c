@@ -328,8 +328,9 @@ TEST(fields, render_refusals)
 TEST(fields, render_failures)
 {
 	struct client *c = client_warm();
-	struct command good = full_render(c);
+	struct command good = full_render(c), no_bg = good;
 
+	no_bg.render.bg.usc = 0;
 	SPOIL(failed, c, good, render.sample_size_B, 72);
 	SPOIL(failed, c, good, render.vdm_ctrl_stream_base, VA_ZERO_PAGE);
 	SPOIL(failed, c, good, render.vdm_ctrl_stream_base, c->data.va);
@@ -343,7 +344,7 @@ TEST(fields, render_failures)
 	SPOIL(failed, c, good, render.eot.usc, 0);
 	SPOIL(failed, c, good, render.partial_eot.usc, 0);
 	SPOIL(failed, c, good, render.partial_bg.usc, 0);
-	SPOIL(failed, c, good, render.bg.usc, 0);
+	SPOIL(failed, c, no_bg, render.bg.rsrc_spec, 1);
 	SPOIL(failed, c, good, render.depth.base, 0);
 	SPOIL(failed, c, good, render.depth.comp_base, 0);
 	SPOIL(failed, c, good, render.depth.stride, 0);

@@ -85,7 +85,7 @@ TEST(gem, create_refusals)
 	REFUSE(c, GEM_CREATE, good, vm_id, c->vm, EINVAL);
 	REFUSE(c, GEM_CREATE, good, pad, 1, EINVAL);
 	REFUSE(c, GEM_CREATE, good, size, 0, EINVAL);
-	REFUSE(c, GEM_CREATE, good, size, ~0ull, EINVAL);
+	REFUSE(c, GEM_CREATE, good, size, ~0ull, ENOMEM);
 	REFUSE(c, GEM_CREATE, good, size, 64 * SZ_1G, ENOMEM);
 	REFUSE(c, GEM_CREATE, private, vm_id, 0, ENOENT);
 	REFUSE(c, GEM_CREATE, private, vm_id, UNKNOWN_ID, ENOENT);

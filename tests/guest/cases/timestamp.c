@@ -148,7 +148,9 @@ TEST(timestamp, stages_of_a_render)
 	CHECK_EQ(run(c, command_stamped(command_create(c, RENDER), &stamps, 0)), 0);
 	CHECK_LE(before, times[STAMP_START]);
 	CHECK_LT(times[STAMP_START], times[STAMP_VERTEX_END]);
-	CHECK_LE(times[STAMP_VERTEX_END], times[STAMP_FRAGMENT_START]);
+	/* The firmware may release the fragment stage before it stores the vertex end time. */
+	CHECK_LT(times[STAMP_START], times[STAMP_FRAGMENT_START]);
+	CHECK_LT(times[STAMP_VERTEX_END], times[STAMP_END]);
 	CHECK_LT(times[STAMP_FRAGMENT_START], times[STAMP_END]);
 	CHECK_LE(times[STAMP_END], gpu_time(c->fd));
 }
