@@ -7,6 +7,9 @@
 #include "mmu/agx_mmu.h"
 #include "sched/agx_scheduler.h"
 
+struct drm_file;
+struct drm_printer;
+
 /**
  * struct agx_device - one GPU
  * @drm: the DRM device
@@ -29,5 +32,7 @@ static inline struct agx_device *to_agx_device(struct drm_device *drm)
 extern const struct drm_driver agx_drm_driver;
 
 void agx_debugfs_init(struct agx_device *agx);
+void agx_show_fdinfo(struct drm_printer *printer, struct drm_file *file);
+int agx_sleep_init(struct agx_device *agx);
 
 #endif /* AGX_DEVICE_H */

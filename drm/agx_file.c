@@ -19,14 +19,17 @@
 
 static int agx_open(struct drm_device *drm, struct drm_file *file)
 {
-	struct agx_client *client = kzalloc_obj(*client, GFP_KERNEL_ACCOUNT);
+	struct agx_client *client __free(kfree) = kzalloc_obj(*client, GFP_KERNEL_ACCOUNT);
+	int err;
 
 	if (!client)
 		return -ENOMEM;
 
-	agx_client_init(client, &to_agx_device(drm)->scheduler);
-	file->driver_priv = client;
+	err = agx_client_init(client, &to_agx_device(drm)->scheduler);
+	if (err)
+		return err;
 
+	file->driver_priv = no_free_ptr(client);
 	return 0;
 }
 
@@ -47,6 +50,7 @@ static const struct file_operations agx_fops = {
 	.llseek = noop_llseek,
 	.mmap = drm_gem_mmap,
 	.get_unmapped_area = drm_gem_get_unmapped_area,
+	.show_fdinfo = drm_show_fdinfo,
 	.fop_flags = FOP_UNSIGNED_OFFSET,
 };
 
@@ -54,6 +58,7 @@ const struct drm_driver agx_drm_driver = {
 	.driver_features = DRIVER_GEM | DRIVER_RENDER | DRIVER_SYNCOBJ | DRIVER_SYNCOBJ_TIMELINE,
 	.open = agx_open,
 	.postclose = agx_postclose,
+	.show_fdinfo = agx_show_fdinfo,
 	.ioctls = agx_ioctls,
 	.num_ioctls = ARRAY_SIZE(agx_ioctls),
 	.fops = &agx_fops,

@@ -7,6 +7,7 @@
 struct agx_range;
 struct agx_vm_layout;
 struct platform_device;
+struct seq_file;
 
 /**
  * enum agx_activity - how soon the firmware must be looked at again
@@ -39,6 +40,7 @@ enum agx_activity {
  *	the kernel range that user space asks for
  * @vm_create: obtains no GPU memory yet
  * @vm_destroy: after the VM's queues
+ * @vm_memory_locked: bytes that it holds for the VM, TVB blocks aside
  * @check_shader_base: says what is wrong with it, or returns NULL
  * @queue_create: obtains no GPU memory yet
  * @queue_destroy: after all its commands have retired; never waits for the GPU
@@ -46,11 +48,15 @@ enum agx_activity {
  * @reserve: obtains a command's memory. -ENOSPC if its VM has no room for it.
  * @unreserve_locked: undoes that for a command that will not be published
  * @acquire_locked: takes every slot that commands of @kinds, a mask of
- *	&enum agx_command_kind, need; or takes none and returns false
+ *	&enum agx_command_kind, need; or takes none, and returns -EBUSY if they
+ *	will come free and another error if not
  * @release_locked: gives them back, after the commands have retired
  * @publish_locked: hands the first of @count commands to the firmware, as one
- *	batch, and returns how many. Fewer may go once others have retired.
+ *	batch, and returns how many. The rest may go once others have retired; an
+ *	error means that they never can.
  * @service_locked: answers the firmware, and reports what has finished and retired
+ * @find_hung_locked: the command likeliest to be holding the GPU up, or NULL
+ * @show_stats_locked: prints "name: value" lines
  * @tvb_prepare: makes the page tables of all the VM's TVB blocks
  * @tvb_block_address: where the block with this index belongs in the VM
  * @tvb_withdraw_locked: makes the firmware forget the TVB of a VM that has no
@@ -69,6 +75,7 @@ struct agx_backend {
 				 struct agx_vm_layout *layout);
 	struct agx_fw_vm *(*vm_create)(struct agx_fw *fw, struct agx_vm *vm);
 	void (*vm_destroy)(struct agx_fw_vm *vm);
+	u64 (*vm_memory_locked)(struct agx_fw_vm *vm);
 
 	const char *(*check_shader_base)(struct agx_fw_vm *vm, u64 shader_base);
 	struct agx_fw_queue *(*queue_create)(struct agx_fw_vm *vm, u32 priority, u64 shader_base);
@@ -77,11 +84,13 @@ struct agx_backend {
 	const char *(*check)(struct agx_fw_queue *queue, const struct agx_command *command);
 	int (*reserve)(struct agx_fw_queue *queue, struct agx_command *command);
 	void (*unreserve_locked)(struct agx_fw_queue *queue, struct agx_command *command);
-	bool (*acquire_locked)(struct agx_fw_queue *queue, unsigned long kinds);
+	int (*acquire_locked)(struct agx_fw_queue *queue, unsigned long kinds);
 	void (*release_locked)(struct agx_fw_queue *queue, unsigned long kinds);
-	unsigned int (*publish_locked)(struct agx_fw_queue *queue, struct agx_command *commands,
-				       unsigned int count);
+	int (*publish_locked)(struct agx_fw_queue *queue, struct agx_command *commands,
+			      unsigned int count);
 	enum agx_activity (*service_locked)(struct agx_fw *fw);
+	const struct agx_command *(*find_hung_locked)(struct agx_fw *fw);
+	void (*show_stats_locked)(struct agx_fw *fw, struct seq_file *seq);
 
 	int (*tvb_prepare)(struct agx_fw_vm *vm);
 	u64 (*tvb_block_address)(struct agx_fw_vm *vm, u32 index);

@@ -17,6 +17,13 @@ enum agx_command_kind {
 	AGX_COMMAND_KINDS,
 };
 
+enum agx_engine {
+	AGX_ENGINE_VERTEX,
+	AGX_ENGINE_FRAGMENT,
+	AGX_ENGINE_COMPUTE,
+	AGX_ENGINES,
+};
+
 /* A compute command has the first two; for a render they are the vertex stage's. */
 enum agx_timestamp_point {
 	AGX_TIMESTAMP_START,
@@ -43,6 +50,8 @@ struct agx_timestamp {
  *	1 is the latest of that kind, 2 the one before it, and 0 none
  * @error: set by the back end before it reports the command as finished
  * @partial_renders: set before it retires. Inferred from older chips, so for diagnosis only.
+ * @busy_ns: likewise: the time that its queue has had on each engine since last reported
+ * @kept: likewise: it was aborted, and its VM, TVB and timestamp buffers must never be freed
  * @job: for the layer that receives the events
  * @reservation: the back end's, from reserving until retiring
  * @timestamps: indexed by &enum agx_timestamp_point
@@ -54,6 +63,8 @@ struct agx_command {
 	u8 after[AGX_COMMAND_KINDS];
 	int error;
 	u32 partial_renders;
+	u64 busy_ns[AGX_ENGINES];
+	bool kept;
 	void *job;
 	void *reservation;
 	struct agx_timestamp timestamps[AGX_TIMESTAMP_POINTS];

@@ -10,6 +10,7 @@
 #include "fw/agx_tvb_geometry.h"
 
 struct agx_backend;
+struct agx_fault;
 struct agx_mmu;
 struct agx_vm;
 
@@ -56,6 +57,9 @@ struct agx_fw_queue {
  *	Called under &agx_fw.lock.
  * @attention: &agx_backend.service has work to do, or the device has failed.
  *	Called in any context.
+ * @halted: the firmware has halted, and nothing has been done about it yet. @fault is NULL
+ *	if the registers were not read, and @culprit if no command is to blame. Called under
+ *	&agx_fw.lock. Unless the device fails next, it has recovered.
  * @tvb_grow: the firmware wants more than the @blocks that it has of this VM's
  *	TVB. Returns how many are mapped for it now; @blocks refuses. Called under
  *	&agx_fw.lock, and only while the VM has an unretired render.
@@ -64,6 +68,8 @@ struct agx_fw_events {
 	void (*finished)(struct agx_command *command);
 	void (*retired)(struct agx_command *command);
 	void (*attention)(void *listener);
+	void (*halted)(void *listener, const struct agx_fault *fault,
+		       const struct agx_command *culprit);
 	u32 (*tvb_grow)(struct agx_fw_vm *vm, u32 blocks);
 };
 
@@ -73,7 +79,7 @@ struct agx_fw_events {
  * @dev: the platform device
  * @mmu: its MMU
  * @events: set before the firmware is started
- * @listener: argument of &agx_fw_events.attention
+ * @listener: argument of the events that have one
  * @params: what user space is told
  * @tvb: TVB geometry
  * @queue_depth: commands of one queue that the firmware can hold at best

@@ -39,7 +39,7 @@
  * @link: in &agx_scratch_heap.pools
  * @heap: its heap
  * @size: bytes in each area
- * @total: how many areas it has; under &agx_scratch_heap.grow_lock
+ * @total: how many areas it has; under &agx_fw.lock
  * @idle: those not in use; under &agx_fw.lock
  * @demand: reservations not yet given up; under &agx_fw.lock
  */
@@ -79,6 +79,7 @@ static void agx_scratch_pool_free(struct agx_scratch_pool *pool)
 		agx_space_unmap(heap->space, scratch->node.start, pool->size);
 		agx_space_flush(heap->space, scratch->node.start, pool->size);
 		agx_scratch_free(heap, scratch);
+		WRITE_ONCE(heap->bytes, heap->bytes - pool->size);
 	}
 
 	list_del(&pool->link);
@@ -152,9 +153,10 @@ static int agx_scratch_pool_grow(struct agx_scratch_pool *pool)
 	agx_space_map_pages(heap->space, scratch->node.start, &scratch->pages, 0,
 			    scratch->pages.count, AGX_PROT_GPU_RW);
 	agx_space_flush(heap->space, scratch->node.start, pool->size);
-	pool->total++;
+	WRITE_ONCE(heap->bytes, heap->bytes + pool->size);
 
 	guard(mutex)(&heap->fw->lock);
+	pool->total++;
 	agx_scratch_put_locked(pool, scratch);
 
 	return 0;
@@ -199,7 +201,7 @@ static struct agx_scratch_pool *agx_scratch_find_pool(struct agx_scratch_heap *h
 struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 size)
 {
 	struct agx_scratch_pool *pool;
-	unsigned int demand, limit;
+	unsigned int limit;
 	int err;
 
 	guard(mutex)(&heap->grow_lock);
@@ -208,13 +210,13 @@ struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 
 	if (!pool)
 		return ERR_PTR(-ENOMEM);
 
-	scoped_guard(mutex, &heap->fw->lock)
-		demand = ++pool->demand;
-
 	limit = clamp_t(u64, AGX_SCRATCH_POOL_BYTES / pool->size, AGX_SCRATCH_MIN_AREAS,
 			AGX_SCRATCH_MAX_AREAS);
-	if (pool->total >= min(demand, limit))
-		return pool;
+	scoped_guard(mutex, &heap->fw->lock) {
+		pool->demand++;
+		if (pool->total >= min(pool->demand, limit))
+			return pool;
+	}
 
 	err = agx_scratch_pool_grow(pool);
 	if (err == -ENOSPC) {
@@ -223,10 +225,11 @@ struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 
 	}
 
 	/* With one area the commands can take turns. */
-	if (pool->total)
+	guard(mutex)(&heap->fw->lock);
+	if (!err || pool->total)
 		return pool;
 
-	agx_scratch_pool_free(pool);
+	agx_scratch_unreserve_locked(pool);
 	return ERR_PTR(err);
 }
 
@@ -237,14 +240,18 @@ void agx_scratch_unreserve_locked(struct agx_scratch_pool *pool)
 	pool->demand--;
 }
 
-bool agx_scratch_available_locked(const struct agx_scratch_pool *pool)
+/* Returns 0 if an area can be taken now, -EBUSY if later, and -ENOMEM if never. */
+int agx_scratch_check_locked(const struct agx_scratch_pool *pool)
 {
 	lockdep_assert_held(&pool->heap->fw->lock);
 
-	return !list_empty(&pool->idle);
+	if (!list_empty(&pool->idle))
+		return 0;
+
+	return pool->total ? -EBUSY : -ENOMEM;
 }
 
-/* Only after agx_scratch_available_locked(). The area holds what its last user left. */
+/* Only after agx_scratch_check_locked(). The area holds what its last user left. */
 struct agx_scratch *agx_scratch_take_locked(struct agx_scratch_pool *pool)
 {
 	struct agx_scratch *scratch = list_first_entry(&pool->idle, typeof(*scratch), link);
@@ -260,4 +267,12 @@ void agx_scratch_put_locked(struct agx_scratch_pool *pool, struct agx_scratch *s
 	lockdep_assert_held(&pool->heap->fw->lock);
 
 	list_add(&scratch->link, &pool->idle);
+}
+
+/* One of the areas in use will never be put back, and its heap never finished. */
+void agx_scratch_keep_locked(struct agx_scratch_pool *pool)
+{
+	lockdep_assert_held(&pool->heap->fw->lock);
+
+	pool->total--;
 }

@@ -20,6 +20,7 @@ struct agx_space;
  * @grow_lock: covers @mm and @pools; taken before &agx_fw.lock
  * @mm: its addresses
  * @pools: one for each size, most recently used first
+ * @bytes: in all its areas; written under @grow_lock
  */
 struct agx_scratch_heap {
 	struct agx_fw *fw;
@@ -27,6 +28,7 @@ struct agx_scratch_heap {
 	struct mutex grow_lock;
 	struct drm_mm mm;
 	struct list_head pools;
+	u64 bytes;
 };
 
 /**
@@ -48,8 +50,9 @@ void agx_scratch_heap_fini(struct agx_scratch_heap *heap);
 struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 size);
 void agx_scratch_unreserve_locked(struct agx_scratch_pool *pool);
 
-bool agx_scratch_available_locked(const struct agx_scratch_pool *pool);
+int agx_scratch_check_locked(const struct agx_scratch_pool *pool);
 struct agx_scratch *agx_scratch_take_locked(struct agx_scratch_pool *pool);
 void agx_scratch_put_locked(struct agx_scratch_pool *pool, struct agx_scratch *scratch);
+void agx_scratch_keep_locked(struct agx_scratch_pool *pool);
 
 #endif /* AGX_SCRATCH_H */

@@ -14,8 +14,9 @@
  * client gets its own back at no cost. Once the stock is at its limit, takers
  * get the item that has been idle longest, whoever had it.
  *
- * While there is any demand, at least one item exists. Items in use come back
- * when published work retires, so a taker that finds none need only wait.
+ * While there is any demand at least one item exists, unless the last one had to
+ * be kept. Items in use come back when published work retires, so a taker that
+ * finds none need only wait.
  */
 
 #include <linux/cleanup.h>
@@ -23,6 +24,9 @@
 #include <linux/lockdep.h>
 
 #include "fw/agx_stock.h"
+
+/* At most three quarters of a stock are ever kept. */
+#define AGX_STOCK_KEPT_PER_LEFT	3
 
 void agx_stock_init(struct agx_stock *stock, const struct agx_stock_ops *ops, struct mutex *lock,
 		    unsigned int limit)
@@ -152,21 +156,25 @@ void agx_stock_unreserve_locked(struct agx_borrower *borrower)
 		borrower->stock->wanted--;
 }
 
-/* Whether taking or sharing would succeed now. */
-bool agx_stock_available_locked(const struct agx_borrower *borrower)
+/* Returns 0 if taking or sharing would succeed now, -EBUSY if later, and -ENOMEM if never. */
+int agx_stock_check_locked(const struct agx_borrower *borrower)
 {
 	const struct agx_stock *stock = borrower->stock;
 
 	lockdep_assert_held(stock->lock);
 
 	if (borrower->shared || !list_empty(&borrower->idle))
-		return true;
+		return 0;
+	if (!stock->total)
+		return -ENOMEM;
+	if (borrower->owned >= borrower->limit ||
+	    (list_empty(&stock->spare) && list_empty(&stock->idle)))
+		return -EBUSY;
 
-	return borrower->owned < borrower->limit &&
-	       !(list_empty(&stock->spare) && list_empty(&stock->idle));
+	return 0;
 }
 
-/* Takes an item for one user. Only after agx_stock_available_locked(). */
+/* Takes an item for one user. Only after agx_stock_check_locked(). */
 struct agx_stock_item *agx_stock_take_locked(struct agx_borrower *borrower)
 {
 	struct agx_stock *stock = borrower->stock;
@@ -211,6 +219,30 @@ void agx_stock_put_locked(struct agx_stock_item *item)
 
 	item->borrower->shared = NULL;
 	agx_stock_make_idle(item);
+}
+
+/**
+ * agx_stock_keep_locked() - leave an item that is in use as it is, for good
+ * @item: the item. If it is shared, its borrower can go on sharing it.
+ *
+ * Return: false if that leaves too little of the stock to go on with.
+ */
+bool agx_stock_keep_locked(struct agx_stock_item *item)
+{
+	struct agx_stock *stock = item->borrower->stock;
+
+	lockdep_assert_held(stock->lock);
+
+	if (!item->kept) {
+		item->kept = true;
+		item->users++;
+		item->borrower->owned -= item != item->borrower->shared;
+		stock->total--;
+		stock->limit--;
+		stock->kept++;
+	}
+
+	return stock->kept <= AGX_STOCK_KEPT_PER_LEFT * stock->limit;
 }
 
 /* Gives back the borrower's idle items. */

@@ -33,9 +33,10 @@ struct agx_borrower {
  * @stock_link: in &agx_stock.spare or &agx_stock.idle while it has no user
  * @borrower_link: in &agx_borrower.idle
  * @borrower: whom it is set up for, or NULL
- * @index: below &agx_stock.limit, and unique in the stock
+ * @index: below the stock's first limit, and unique in the stock
  * @users: how many need it now
  * @used: someone has had it, so it is no longer as it was created
+ * @kept: it stays as it is for good, and no longer counts as the stock's
  *
  * &agx_stock.lock covers all that changes.
  */
@@ -46,6 +47,7 @@ struct agx_stock_item {
 	unsigned int index;
 	unsigned int users;
 	bool used;
+	bool kept;
 };
 
 /**
@@ -72,7 +74,8 @@ struct agx_stock_ops {
  * @idle: borrowed items with no user, longest unused first; under @lock
  * @total: how many items exist; under @lock
  * @wanted: how many would serve all borrowers at once; under @lock
- * @limit: the most items that may exist
+ * @limit: the most items that may exist; under @lock
+ * @kept: items that have left @total and @limit for good; under @lock
  */
 struct agx_stock {
 	const struct agx_stock_ops *ops;
@@ -84,6 +87,7 @@ struct agx_stock {
 	unsigned int total;
 	unsigned int wanted;
 	unsigned int limit;
+	unsigned int kept;
 };
 
 void agx_stock_init(struct agx_stock *stock, const struct agx_stock_ops *ops, struct mutex *lock,
@@ -95,9 +99,10 @@ void agx_borrower_return_locked(struct agx_borrower *borrower);
 int agx_stock_reserve(struct agx_borrower *borrower);
 void agx_stock_unreserve_locked(struct agx_borrower *borrower);
 
-bool agx_stock_available_locked(const struct agx_borrower *borrower);
+int agx_stock_check_locked(const struct agx_borrower *borrower);
 struct agx_stock_item *agx_stock_take_locked(struct agx_borrower *borrower);
 struct agx_stock_item *agx_stock_share_locked(struct agx_borrower *borrower);
 void agx_stock_put_locked(struct agx_stock_item *item);
+bool agx_stock_keep_locked(struct agx_stock_item *item);
 
 #endif /* AGX_STOCK_H */

@@ -26,6 +26,7 @@
 #include "sched/agx_queue.h"
 #include "sched/agx_sched_vm.h"
 #include "sched/agx_scheduler.h"
+#include "sched/agx_usage.h"
 
 static const char *agx_fence_name(struct dma_fence *fence)
 {
@@ -87,6 +88,8 @@ struct agx_job *agx_job_create(struct agx_queue *queue, unsigned int count, u64 
 		return ERR_PTR(err);
 	}
 
+	job->owner.pid = task_tgid_nr(current);
+	get_task_comm(job->owner.comm, current->group_leader);
 	agx_vm_use_begin(queue->vm->vm, &job->vm_use);
 	return job;
 }
@@ -249,6 +252,12 @@ static void agx_job_release(struct agx_job *job)
 	for (unsigned int i = 0; i < job->count; i++) {
 		struct agx_command *command = &job->commands[i];
 
+		/* The mappings may go all the same: without them the GPU can only fault. */
+		if (command->kept) {
+			agx_sched_vm_get(vm);
+			continue;
+		}
+
 		if (command->kind == AGX_RENDER && i < job->reserved)
 			agx_tvb_end_render(&vm->tvb, command);
 
@@ -275,15 +284,22 @@ void agx_job_discard(struct agx_job *job)
 bool agx_job_admit_locked(struct agx_job *job)
 {
 	struct agx_fw *fw = agx_job_fw(job);
+	int err;
 
 	lockdep_assert_held(&fw->lock);
 
 	job->refusal = job->refusal ?: agx_queue_error(job->queue);
-	if (!job->refusal)
-		job->has_slots = fw->backend->acquire_locked(job->queue->fw_queue, job->kinds);
-	job->admitted = job->refusal || job->has_slots;
+	if (!job->refusal) {
+		err = fw->backend->acquire_locked(job->queue->fw_queue, job->kinds);
+		if (err == -EBUSY)
+			return false;
 
-	return job->admitted;
+		job->refusal = err;
+		job->has_slots = !err;
+	}
+
+	job->admitted = true;
+	return true;
 }
 
 struct dma_fence *agx_job_wait_for_admission(struct agx_job *job)
@@ -340,6 +356,7 @@ void agx_job_command_retired(struct agx_command *command)
 
 	lockdep_assert_held(&agx_job_fw(job)->lock);
 
+	agx_usage_add(job->queue->usage, command->busy_ns);
 	agx_job_settle_locked(job, 1);
 	if (!job->unsettled && !job->in_scheduler)
 		agx_job_free(job);

@@ -2,6 +2,7 @@
 #ifndef AGX_JOB_H
 #define AGX_JOB_H
 
+#include <drm/drm_device.h>
 #include <drm/gpu_scheduler.h>
 
 #include "fw/agx_command.h"
@@ -17,6 +18,7 @@ struct agx_queue;
  * @admission: signals when a job that had to wait for slots has them
  * @vm_use: keeps the mappings that it was submitted with
  * @kinds: mask of the &enum agx_command_kind that it has
+ * @owner: the process that submitted it
  * @has_out_sync: user space can see its fence
  * @refusal: why none of it may reach the firmware, or 0. Set before it is pushed, or
  *	under &agx_fw.lock before it is run.
@@ -40,6 +42,7 @@ struct agx_job {
 	struct dma_fence *admission;
 	struct agx_vm_use vm_use;
 	unsigned long kinds;
+	struct drm_wedge_task_info owner;
 	bool has_out_sync;
 	int refusal;
 

@@ -29,6 +29,7 @@
 #include "sched/agx_queue.h"
 #include "sched/agx_sched_vm.h"
 #include "sched/agx_scheduler.h"
+#include "sched/agx_usage.h"
 
 /* Signals the oldest jobs that have nothing unfinished. */
 void agx_queue_signal_locked(struct agx_queue *queue)
@@ -66,17 +67,17 @@ int agx_queue_error(const struct agx_queue *queue)
 static bool agx_queue_publish_job(struct agx_queue *queue, struct agx_job *job)
 {
 	struct agx_scheduler *scheduler = queue->scheduler;
-	int error = job->refusal ?: agx_queue_error(queue);
-	unsigned int count;
+	int count = job->refusal ?: agx_queue_error(queue);
 
-	if (error) {
-		agx_job_cancel_locked(job, error);
+	if (!count && !scheduler->suspended)
+		count = scheduler->fw->backend->publish_locked(queue->fw_queue,
+							       &job->commands[job->published],
+							       job->count - job->published);
+	if (count < 0) {
+		agx_job_cancel_locked(job, count);
 		return true;
 	}
 
-	count = scheduler->fw->backend->publish_locked(queue->fw_queue,
-						       &job->commands[job->published],
-						       job->count - job->published);
 	if (count) {
 		job->published += count;
 		trace_agx_job_publish(job, count);
@@ -220,6 +221,7 @@ static void agx_queue_free(struct work_struct *work)
 
 	scheduler->fw->backend->queue_destroy(queue->fw_queue);
 	agx_sched_vm_put(queue->vm);
+	agx_usage_put(queue->usage);
 	mutex_destroy(&queue->submit_lock);
 	kfree_rcu(queue, rcu);
 }
@@ -250,7 +252,8 @@ static int agx_queue_init_sched(struct agx_queue *queue, struct agx_scheduler *s
 	return err;
 }
 
-struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, u32 priority, u64 shader_base)
+struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, struct agx_usage *usage, u32 priority,
+				   u64 shader_base)
 {
 	struct agx_queue *queue __free(kfree) = kzalloc_obj(*queue, GFP_KERNEL_ACCOUNT);
 	struct agx_scheduler *scheduler = vm->scheduler;
@@ -273,6 +276,7 @@ struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, u32 priority, u64 sh
 	kref_init(&queue->ref);
 	queue->scheduler = scheduler;
 	queue->vm = agx_sched_vm_get(vm);
+	queue->usage = agx_usage_get(usage);
 	queue->fence_context = dma_fence_context_alloc(1);
 	INIT_WORK(&queue->free_work, agx_queue_free);
 	mutex_init(&queue->submit_lock);

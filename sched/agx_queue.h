@@ -9,12 +9,14 @@
 struct agx_fw_queue;
 struct agx_sched_vm;
 struct agx_scheduler;
+struct agx_usage;
 
 /**
  * struct agx_queue - a UAPI queue
  * @ref: held by its handle and by its jobs
  * @scheduler: the device's
  * @vm: a counted reference
+ * @usage: its client's engine time; a counted reference
  * @fw_queue: the back end's state
  * @sched: waits for its jobs' fences, and bounds how many are past that
  * @entity: the only one of @sched
@@ -37,6 +39,7 @@ struct agx_queue {
 	struct kref ref;
 	struct agx_scheduler *scheduler;
 	struct agx_sched_vm *vm;
+	struct agx_usage *usage;
 	struct agx_fw_queue *fw_queue;
 	struct drm_gpu_scheduler sched;
 	struct drm_sched_entity entity;
@@ -58,7 +61,8 @@ struct agx_queue {
 	bool failing;
 };
 
-struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, u32 priority, u64 shader_base);
+struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, struct agx_usage *usage, u32 priority,
+				   u64 shader_base);
 void agx_queue_close(struct agx_queue *queue, bool abandon);
 void agx_queue_put(struct agx_queue *queue);
 

@@ -43,6 +43,17 @@ struct agx_sched_vm *agx_sched_vm_create(struct agx_scheduler *scheduler, struct
 	return no_free_ptr(vm);
 }
 
+/* Bytes that the driver holds for the VM, but for its page tables. */
+u64 agx_sched_vm_memory(struct agx_sched_vm *vm)
+{
+	struct agx_fw *fw = vm->scheduler->fw;
+
+	guard(mutex)(&fw->lock);
+
+	return fw->backend->vm_memory_locked(vm->fw_vm) +
+	       (u64)READ_ONCE(vm->tvb.mapped) * fw->tvb.block_size;
+}
+
 static void agx_sched_vm_release(struct kref *ref)
 {
 	struct agx_sched_vm *vm = container_of(ref, typeof(*vm), ref);

@@ -29,6 +29,7 @@ struct agx_sched_vm {
 
 struct agx_sched_vm *agx_sched_vm_create(struct agx_scheduler *scheduler, struct drm_file *owner,
 					 const struct agx_vm_layout *layout);
+u64 agx_sched_vm_memory(struct agx_sched_vm *vm);
 void agx_sched_vm_close(struct agx_sched_vm *vm);
 void agx_sched_vm_put(struct agx_sched_vm *vm);
 

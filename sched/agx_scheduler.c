@@ -19,9 +19,6 @@
 
 #include <linux/seq_file.h>
 
-#include <drm/drm_drv.h>
-#include <drm/drm_print.h>
-
 #include "fw/agx_backend.h"
 #include "sched/agx_job.h"
 #include "sched/agx_queue.h"
@@ -49,6 +46,8 @@ static void agx_scheduler_set_timer(struct agx_scheduler *scheduler, enum agx_ac
 	if (activity == AGX_IDLE) {
 		agx_watchdog_stop(&scheduler->watchdog);
 		timer_delete(&scheduler->poll_timer);
+		if (scheduler->suspended)
+			wake_up(&scheduler->idle_wait);
 	} else {
 		agx_watchdog_start(&scheduler->watchdog);
 		timer_reduce(&scheduler->poll_timer, jiffies + msecs_to_jiffies(ms));
@@ -100,8 +99,8 @@ static void agx_scheduler_check_watchdog(struct agx_scheduler *scheduler)
 	unsigned int timeout_ms = agx_watchdog_expired(&scheduler->watchdog);
 
 	if (timeout_ms && agx_fw_fail(scheduler->fw, AGX_FAILURE_HANG))
-		drm_err(scheduler->drm, "nothing has finished for %u ms (job_timeout_ms)\n",
-			timeout_ms);
+		agx_incident_hang_locked(&scheduler->incidents, timeout_ms,
+					 scheduler->fw->backend->find_hung_locked(scheduler->fw));
 }
 
 void agx_scheduler_service_locked(struct agx_scheduler *scheduler)
@@ -122,22 +121,17 @@ void agx_scheduler_service_locked(struct agx_scheduler *scheduler)
 	agx_scheduler_admit(scheduler);
 }
 
-/* Returns true the first time. */
-static bool agx_scheduler_wedge_locked(struct agx_scheduler *scheduler)
+static void agx_scheduler_wedge_locked(struct agx_scheduler *scheduler)
 {
 	int error = agx_fw_failure(scheduler->fw) == AGX_FAILURE_HANG ? -ETIMEDOUT : -EIO;
 	struct agx_queue *queue;
 
-	if (scheduler->wedged)
-		return false;
-
 	scheduler->wedged = true;
+	agx_incident_failure_locked(&scheduler->incidents);
 	agx_scheduler_set_timer(scheduler, AGX_IDLE);
 	list_for_each_entry(queue, &scheduler->queues, link)
 		agx_queue_fail_locked(queue, error);
 	agx_scheduler_admit(scheduler);
-
-	return true;
 }
 
 static void agx_scheduler_service(struct work_struct *work)
@@ -149,25 +143,8 @@ static void agx_scheduler_service(struct work_struct *work)
 	guard(mutex)(&fw->lock);
 
 	agx_scheduler_service_locked(scheduler);
-	if (agx_fw_failure(fw) && agx_scheduler_wedge_locked(scheduler))
-		queue_work(system_dfl_wq, &scheduler->report_work);
-}
-
-/* Apart from the service, because a uevent allocates. */
-static void agx_scheduler_report(struct work_struct *work)
-{
-	struct agx_scheduler *scheduler = container_of(work, typeof(*scheduler), report_work);
-	enum agx_failure failure = agx_fw_failure(scheduler->fw);
-
-	/* A failed start has said so itself, and has no clients to tell. */
-	if (failure == AGX_FAILURE_SHUTDOWN || !scheduler->drm->registered)
-		return;
-
-	drm_err(scheduler->drm, "%s; the GPU cannot be used again before a reboot\n",
-		agx_failure_name(failure));
-
-	/* No method: neither rebinding nor a bus reset restarts the firmware. */
-	drm_dev_wedged_event(scheduler->drm, 0, NULL);
+	if (agx_fw_failure(fw) && !scheduler->wedged)
+		agx_scheduler_wedge_locked(scheduler);
 }
 
 static struct agx_scheduler *agx_command_scheduler(const struct agx_command *command)
@@ -194,6 +171,14 @@ static void agx_scheduler_attention(void *listener)
 	agx_scheduler_kick(listener);
 }
 
+static void agx_scheduler_halted(void *listener, const struct agx_fault *fault,
+				 const struct agx_command *culprit)
+{
+	struct agx_scheduler *scheduler = listener;
+
+	agx_incident_halt_locked(&scheduler->incidents, fault, culprit);
+}
+
 static u32 agx_scheduler_tvb_grow(struct agx_fw_vm *fw_vm, u32 blocks)
 {
 	struct agx_sched_vm *vm = fw_vm->owner;
@@ -207,6 +192,7 @@ static const struct agx_fw_events agx_scheduler_events = {
 	.finished = agx_scheduler_finished,
 	.retired = agx_job_command_retired,
 	.attention = agx_scheduler_attention,
+	.halted = agx_scheduler_halted,
 	.tvb_grow = agx_scheduler_tvb_grow,
 };
 
@@ -227,7 +213,8 @@ int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, 
 	scheduler->fw = fw;
 	agx_tvb_manager_init(&scheduler->tvbs, fw);
 	INIT_WORK(&scheduler->service_work, agx_scheduler_service);
-	INIT_WORK(&scheduler->report_work, agx_scheduler_report);
+	agx_incidents_init(&scheduler->incidents, drm, fw);
+	init_waitqueue_head(&scheduler->idle_wait);
 	timer_setup(&scheduler->poll_timer, agx_scheduler_poll, 0);
 	INIT_LIST_HEAD(&scheduler->waiting);
 	INIT_LIST_HEAD(&scheduler->blocked);
@@ -250,6 +237,26 @@ int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, 
 	return devm_add_action_or_reset(drm->dev, agx_scheduler_fini, scheduler);
 }
 
+/*
+ * Holds further jobs back, and waits until those that are published have retired. The
+ * watchdog bounds that. A job that waits for a fence is no concern of the firmware's.
+ */
+void agx_scheduler_suspend(struct agx_scheduler *scheduler)
+{
+	scoped_guard(mutex, &scheduler->fw->lock)
+		scheduler->suspended = true;
+
+	wait_event_idle(scheduler->idle_wait, !READ_ONCE(scheduler->watchdog.running));
+}
+
+void agx_scheduler_resume(struct agx_scheduler *scheduler)
+{
+	scoped_guard(mutex, &scheduler->fw->lock)
+		scheduler->suspended = false;
+
+	agx_scheduler_kick(scheduler);
+}
+
 /* Fails all jobs. On return nothing more is sent to the firmware. */
 void agx_scheduler_shut_down(struct agx_scheduler *scheduler)
 {
@@ -266,4 +273,5 @@ void agx_scheduler_show(struct agx_scheduler *scheduler, struct seq_file *seq)
 	seq_printf(seq, "queues: %zu\n", list_count_nodes(&scheduler->queues));
 	seq_printf(seq, "blocked_queues: %zu\n", list_count_nodes(&scheduler->blocked));
 	seq_printf(seq, "jobs_waiting_for_slots: %zu\n", list_count_nodes(&scheduler->waiting));
+	scheduler->fw->backend->show_stats_locked(scheduler->fw, seq);
 }

@@ -4,8 +4,10 @@
 
 #include <linux/list.h>
 #include <linux/timer.h>
+#include <linux/wait.h>
 #include <linux/workqueue.h>
 
+#include "sched/agx_incident.h"
 #include "sched/agx_watchdog.h"
 #include "tvb/agx_tvb.h"
 
@@ -21,12 +23,14 @@ struct seq_file;
  * @tvbs: the VMs' Tiled Vertex Buffers
  * @wq: runs every queue's drm_sched, and @service_work
  * @service_work: answers the firmware, and retries what had to wait
- * @report_work: tells the user of a failure
+ * @incidents: tells the user of faults and failures
  * @poll_timer: queues @service_work; pending only while something is outstanding
  * @watchdog: notices a hang
+ * @idle_wait: woken when nothing is outstanding any more, while suspended
  * @waiting: jobs that wait for slots, oldest first
  * @blocked: queues that have commands for which the firmware has no room yet
  * @queues: all of them
+ * @suspended: nothing is to be published
  * @wedged: the failure has been dealt with
  * @service_runs: how often the firmware was looked at
  * @batches: how many were published
@@ -39,19 +43,23 @@ struct agx_scheduler {
 	struct agx_tvb_manager tvbs;
 	struct workqueue_struct *wq;
 	struct work_struct service_work;
-	struct work_struct report_work;
+	struct agx_incidents incidents;
 	struct timer_list poll_timer;
 	struct agx_watchdog watchdog;
+	wait_queue_head_t idle_wait;
 
 	struct list_head waiting;
 	struct list_head blocked;
 	struct list_head queues;
+	bool suspended;
 	bool wedged;
 	u64 service_runs;
 	u64 batches;
 };
 
 int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, struct agx_fw *fw);
+void agx_scheduler_suspend(struct agx_scheduler *scheduler);
+void agx_scheduler_resume(struct agx_scheduler *scheduler);
 void agx_scheduler_shut_down(struct agx_scheduler *scheduler);
 void agx_scheduler_show(struct agx_scheduler *scheduler, struct seq_file *seq);
 

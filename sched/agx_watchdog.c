@@ -44,14 +44,14 @@ void agx_watchdog_start(struct agx_watchdog *watchdog)
 	if (watchdog->running)
 		return;
 
-	watchdog->running = true;
+	WRITE_ONCE(watchdog->running, true);
 	watchdog->growth = jiffies;
 	agx_watchdog_note_progress(watchdog);
 }
 
 void agx_watchdog_stop(struct agx_watchdog *watchdog)
 {
-	watchdog->running = false;
+	WRITE_ONCE(watchdog->running, false);
 }
 
 void agx_watchdog_note_progress(struct agx_watchdog *watchdog)

@@ -15,17 +15,24 @@
 #include "fw/agx_timestamps.h"
 #include "sched/agx_queue.h"
 #include "sched/agx_sched_vm.h"
+#include "sched/agx_usage.h"
 #include "uapi/agx_client.h"
 
 /* For each kind. Mesa has one VM, and a queue and a timestamp buffer per context. */
 #define AGX_MAX_HANDLES	16384
 
-void agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler)
+int agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler)
 {
+	client->usage = agx_usage_create();
+	if (!client->usage)
+		return -ENOMEM;
+
 	client->scheduler = scheduler;
 	xa_init_flags(&client->vms, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&client->queues, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&client->timestamps, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
+
+	return 0;
 }
 
 void agx_client_fini(struct agx_client *client)
@@ -44,6 +51,24 @@ void agx_client_fini(struct agx_client *client)
 	xa_destroy(&client->queues);
 	xa_destroy(&client->timestamps);
 	xa_destroy(&client->vms);
+	agx_usage_put(client->usage);
+}
+
+/* Bytes that the driver holds for the client's VMs. */
+u64 agx_client_driver_memory(struct agx_client *client)
+{
+	unsigned long id;
+	u64 bytes = 0;
+	void *entry;
+
+	xa_for_each(&client->vms, id, entry) {
+		struct agx_sched_vm *vm __free(agx_sched_vm_put) = agx_client_get_vm(client, id);
+
+		if (vm)
+			bytes += agx_sched_vm_memory(vm);
+	}
+
+	return bytes;
 }
 
 /* On success the handle has the caller's reference, and another thread may drop it at once. */

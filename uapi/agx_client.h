@@ -11,10 +11,12 @@ struct agx_queue;
 struct agx_sched_vm;
 struct agx_scheduler;
 struct agx_timestamps;
+struct agx_usage;
 
 /**
  * struct agx_client - one open file
  * @scheduler: the device's
+ * @usage: its engine time
  * @vms: &struct agx_sched_vm by vm_id
  * @queues: &struct agx_queue by queue_id
  * @timestamps: &struct agx_timestamps by object_handle
@@ -23,6 +25,7 @@ struct agx_timestamps;
  */
 struct agx_client {
 	struct agx_scheduler *scheduler;
+	struct agx_usage *usage;
 	struct xarray vms;
 	struct xarray queues;
 	struct xarray timestamps;
@@ -39,8 +42,9 @@ static inline struct agx_client *to_agx_client(const struct drm_file *file)
 	err;										\
 })
 
-void agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler);
+int agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler);
 void agx_client_fini(struct agx_client *client);
+u64 agx_client_driver_memory(struct agx_client *client);
 
 int agx_client_add_handle(struct drm_file *file, struct xarray *handles, void *object, u32 *id);
 struct agx_sched_vm *agx_client_get_vm(struct agx_client *client, u32 id);

@@ -46,7 +46,7 @@ int agx_ioctl_queue_create(struct drm_device *drm, void *data, struct drm_file *
 	if (why)
 		return agx_refuse(file, -EINVAL, "%s, not %#llx", why, args->usc_exec_base);
 
-	queue = agx_queue_create(vm, args->priority, args->usc_exec_base);
+	queue = agx_queue_create(vm, client->usage, args->priority, args->usc_exec_base);
 	if (IS_ERR(queue))
 		return PTR_ERR(queue);
 

@@ -16,12 +16,14 @@
  */
 
 #include <linux/platform_device.h>
+#include <linux/seq_file.h>
 
 #include "fw/agx_backend.h"
 #include "fw/agx_link.h"
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_boot.h"
 #include "fw/g16/agx_g16_events.h"
+#include "fw/g16/agx_g16_fault.h"
 #include "fw/g16/agx_g16_lanes.h"
 #include "fw/g16/agx_g16_operands.h"
 #include "fw/g16/agx_g16_queue.h"
@@ -76,6 +78,7 @@ static struct agx_fw *agx_g16_create(struct platform_device *pdev, struct agx_mm
 				  AGX_G16_TIMESTAMPS_SIZE);
 	agx_g16_channels_init(g16);
 	agx_g16_events_init(g16);
+	agx_g16_recovery_init(g16);
 	agx_g16_lanes_init(g16);
 	agx_g16_works_init(g16);
 	agx_g16_operands_init(g16);
@@ -117,16 +120,45 @@ static enum agx_activity agx_g16_service_locked(struct agx_fw *fw)
 	lockdep_assert_held(&fw->lock);
 
 	agx_g16_poll(g16);
+	if (READ_ONCE(g16->halt.pending) && !agx_fw_failure(fw)) {
+		agx_g16_recover_locked(g16);
+		agx_g16_poll(g16);
+	}
 	agx_g16_answer_requests_locked(g16);
 
 	/* Retiring a queue's last command takes that queue, and no other, off the list. */
-	list_for_each_entry_safe(lanes, next, &g16->busy, busy_link)
+	list_for_each_entry_safe(lanes, next, &g16->busy, busy_link) {
+		if (g16->halt.recoveries)
+			activity = max(activity, agx_g16_judge_suspects_locked(g16, lanes));
 		activity = max(activity, agx_g16_retire_locked(g16, lanes));
+	}
 
-	if (!agx_g16_lanes_forget_locked(g16) || !agx_g16_control_is_idle_locked(g16))
+	if (!agx_g16_lanes_forget_locked(g16) || !agx_g16_control_is_idle_locked(g16) ||
+	    READ_ONCE(g16->halt.pending))
 		activity = AGX_SETTLING;
 
 	return activity;
+}
+
+static void agx_g16_show_stock(struct seq_file *seq, const char *name,
+			       const struct agx_stock *stock)
+{
+	seq_printf(seq, "%s: %u\n", name, stock->total);
+	seq_printf(seq, "kept_%s: %u\n", name, stock->kept);
+}
+
+static void agx_g16_show_stats_locked(struct agx_fw *fw, struct seq_file *seq)
+{
+	struct agx_g16 *g16 = to_agx_g16(fw);
+
+	seq_printf(seq, "recoveries: %llu\n", g16->halt.recoveries);
+	seq_printf(seq, "aborted_commands: %zu\n", list_count_nodes(&g16->halt.aborted));
+	agx_g16_show_stock(seq, "firmware_queues", &g16->lanes);
+	agx_g16_show_stock(seq, "render_slots", &g16->works[AGX_RENDER]);
+	agx_g16_show_stock(seq, "compute_slots", &g16->works[AGX_COMPUTE]);
+	agx_g16_show_stock(seq, "render_pools", &g16->pools[AGX_RENDER]);
+	agx_g16_show_stock(seq, "compute_pools", &g16->pools[AGX_COMPUTE]);
+	agx_g16_show_stock(seq, "tvb_slots", &g16->tilers);
 }
 
 const struct agx_backend agx_g16_backend = {
@@ -141,6 +173,7 @@ const struct agx_backend agx_g16_backend = {
 	.vm_layout = agx_g16_vm_layout,
 	.vm_create = agx_g16_vm_create,
 	.vm_destroy = agx_g16_vm_destroy,
+	.vm_memory_locked = agx_g16_vm_memory_locked,
 
 	.check_shader_base = agx_g16_check_shader_base,
 	.queue_create = agx_g16_queue_create,
@@ -153,6 +186,8 @@ const struct agx_backend agx_g16_backend = {
 	.release_locked = agx_g16_release_locked,
 	.publish_locked = agx_g16_publish_locked,
 	.service_locked = agx_g16_service_locked,
+	.find_hung_locked = agx_g16_find_hung_locked,
+	.show_stats_locked = agx_g16_show_stats_locked,
 
 	.tvb_prepare = agx_g16_tvb_prepare,
 	.tvb_block_address = agx_g16_tvb_block_address,

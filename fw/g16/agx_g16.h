@@ -7,6 +7,7 @@
 #include "fw/agx_fw.h"
 #include "fw/agx_stock.h"
 #include "fw/g16/agx_g16_channel.h"
+#include "fw/g16/agx_g16_recovery.h"
 
 /* TVB slots outside these have not been tried. */
 #define AGX_G16_FIRST_TVB_SLOT	7
@@ -16,6 +17,7 @@
 #define AGX_G16_FIRMWARE_QUEUES	128
 
 struct agx_g16_boot;
+struct agx_g16_lanes;
 struct agx_g16_ring_state;
 struct agx_g16_tiler;
 struct agx_pages;
@@ -26,7 +28,7 @@ struct agx_pages;
  * @boot: the start-up state, with the memory and registers that it mapped
  * @rx: the cursors of the rings that the firmware writes
  * @event_records: the event ring
- * @halt_phase: not 0 while the firmware is halted
+ * @halt: halts and what they left behind
  * @lanes: the stock of firmware queues
  * @works: the stocks of work slots, by &enum agx_command_kind
  * @pools: the stocks of operand pools, likewise
@@ -35,6 +37,7 @@ struct agx_pages;
  * @tiler_in_slot: the items of @tilers by index; under &agx_fw.lock
  * @forgetting: firmware queues whose scheduler context is being destroyed; under &agx_fw.lock
  * @event_groups: bit n is set while a queue has the nth three event slots; under &agx_fw.lock
+ * @event_group_lanes: the firmware queue that has each, or had it last; under &agx_fw.lock
  * @published: commands of each kind so far; under &agx_fw.lock
  * @next_uuid: for the next lane; under &agx_fw.lock
  * @irq_lock: covers what the interrupt uses; taken after &agx_fw.lock
@@ -46,7 +49,7 @@ struct agx_g16 {
 	struct agx_g16_boot *boot;
 	struct agx_g16_ring_state *rx[AGX_G16_RX_RINGS];
 	const union agx_g16_event *event_records;
-	__le32 *halt_phase;
+	struct agx_g16_halt halt;
 	struct agx_stock lanes;
 	struct agx_stock works[AGX_COMMAND_KINDS];
 	struct agx_stock pools[AGX_COMMAND_KINDS];
@@ -56,6 +59,7 @@ struct agx_g16 {
 	struct agx_g16_tiler *tiler_in_slot[AGX_G16_TVB_SLOTS];
 	struct list_head forgetting;
 	u32 event_groups;
+	struct agx_g16_lanes *event_group_lanes[BITS_PER_TYPE(u32)];
 	u64 published[AGX_COMMAND_KINDS];
 	u32 next_uuid;
 

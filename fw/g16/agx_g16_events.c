@@ -13,9 +13,7 @@
  * read, and indices are checked.
  */
 
-#include <linux/bitfield.h>
 #include <linux/device.h>
-#include <linux/io-64-nonatomic-lo-hi.h>
 
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_boot.h"
@@ -26,28 +24,25 @@
 #include "fw/g16/agx_g16_tiler.h"
 #include "fw/g16/agx_g16_work.h"
 
-/* These belong to the GPU core: reading them while it is powered down kills the kernel. */
-#define AGX_G16_SGX_FAULT_STATUS	0xd8c0
-#define AGX_G16_SGX_FAULT_ADDRESS	0xd8c8
-#define AGX_G16_FAULT_ADDRESS_SHIFT	6
-
 void agx_g16_events_init(struct agx_g16 *g16)
 {
 	spin_lock_init(&g16->irq_lock);
 	for (int ring = 0; ring < AGX_G16_RX_RINGS; ring++)
 		g16->rx[ring] = agx_g16_boot_cpu(g16->boot, agx_g16_rx_state_va(ring));
 	g16->event_records = agx_g16_boot_cpu(g16->boot, agx_g16_rx_data_va(AGX_G16_RX_EVENT));
-	g16->halt_phase = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_PHASE);
 }
 
-static void agx_g16_halted(struct agx_g16 *g16)
+static void agx_g16_note_halt(struct agx_g16 *g16, const struct agx_g16_event_halt *event)
 {
-	void __iomem *sgx = agx_g16_boot_sgx(g16->boot);
+	u64 count = le64_to_cpu(event->halt_count) + 1;
 
-	if (agx_fw_fail(&g16->base, AGX_FAILURE_HALT))
-		dev_err(g16->base.dev, "the firmware has halted: fault status %#llx, address %#llx\n",
-			lo_hi_readq(sgx + AGX_G16_SGX_FAULT_STATUS),
-			lo_hi_readq(sgx + AGX_G16_SGX_FAULT_ADDRESS) << AGX_G16_FAULT_ADDRESS_SHIFT);
+	/* The event can come after the recovery that it belongs to. */
+	if (count && count <= g16->halt.handled)
+		return;
+
+	WRITE_ONCE(g16->halt.event_count, count);
+	WRITE_ONCE(g16->halt.event_slot, le32_to_cpu(event->event_slot));
+	WRITE_ONCE(g16->halt.pending, true);
 }
 
 /* Returns the firmware's index in a ring, or a negative error if that is out of range. */
@@ -94,7 +89,7 @@ static bool agx_g16_handle_event(struct agx_g16 *g16, const union agx_g16_event 
 	case AGX_G16_EVENT_TVB_LIMIT:
 		return agx_fw_failure(&g16->base);
 	case AGX_G16_EVENT_HALT:
-		agx_g16_halted(g16);
+		agx_g16_note_halt(g16, &event->halt);
 		return true;
 	case AGX_G16_EVENT_COMPLETION:
 	case AGX_G16_EVENT_POOL_ADDED:
@@ -124,43 +119,67 @@ static bool agx_g16_drain_events(struct agx_g16 *g16, union agx_g16_event *event
 	return false;
 }
 
-static void agx_g16_report_finished(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
+/* For a halted firmware, which has forgotten them. Under &agx_g16.irq_lock. */
+void agx_g16_drop_requests_locked(struct agx_g16 *g16)
+{
+	union agx_g16_event event;
+
+	agx_g16_drop_diagnostics(g16);
+	for (int i = 0; i < AGX_G16_EVENT_RECORDS && agx_g16_drain_events(g16, &event); i++)
+		agx_g16_consume_event(g16);
+}
+
+void agx_g16_report_work_locked(struct agx_g16 *g16, struct agx_g16_work *work)
+{
+	lockdep_assert_held(&g16->irq_lock);
+
+	list_move_tail(&work->link, &work->lanes->finished[work->command->kind]);
+	g16->base.events->finished(work->command);
+}
+
+/* Returns true if it stopped at a suspect that may be ready to be judged. */
+bool agx_g16_report_finished_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
 				    enum agx_command_kind kind)
 {
 	struct agx_g16_work *work, *next;
 
 	list_for_each_entry_safe(work, next, &lanes->running[kind], link) {
+		if (work->suspect)
+			return agx_g16_work_left_engine(work, agx_g16_last_engine(kind));
 		if (!agx_g16_work_is_finished(work))
 			break;
 
-		list_move_tail(&work->link, &lanes->finished[kind]);
-		g16->base.events->finished(work->command);
+		agx_g16_report_work_locked(g16, work);
 	}
+
+	return false;
 }
 
-/* The interrupt's work, which the service repeats. Returns true if a request is waiting. */
+/* The interrupt's work, which the service repeats. Returns true if it leaves any to that. */
 bool agx_g16_poll(struct agx_g16 *g16)
 {
 	struct agx_g16_lanes *lanes;
 	union agx_g16_event event;
-	bool request;
+	bool more;
 
 	guard(spinlock_irqsave)(&g16->irq_lock);
 
 	agx_g16_drop_diagnostics(g16);
-	request = agx_g16_drain_events(g16, &event);
-
-	/* After a halt, stamps no longer prove that their works ran. */
-	if (READ_ONCE(*g16->halt_phase))
-		agx_g16_halted(g16);
+	more = agx_g16_drain_events(g16, &event);
 	if (agx_fw_failure(&g16->base))
 		return false;
 
+	/* After a halt, stamps no longer prove that their works ran. */
+	if (READ_ONCE(*g16->halt.phase))
+		WRITE_ONCE(g16->halt.pending, true);
+	if (g16->halt.pending)
+		return true;
+
 	list_for_each_entry(lanes, &g16->busy, busy_link)
 		for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++)
-			agx_g16_report_finished(g16, lanes, kind);
+			more |= agx_g16_report_finished_locked(g16, lanes, kind);
 
-	return request;
+	return more;
 }
 
 static bool agx_g16_next_request(struct agx_g16 *g16, union agx_g16_event *event)
@@ -199,14 +218,14 @@ static struct agx_g16_tiler *agx_g16_answer_growth(struct agx_g16 *g16,
 
 static struct agx_g16_lanes *agx_g16_find_fragment_lane(struct agx_g16 *g16, u32 event_slot)
 {
-	struct agx_g16_lanes *lanes;
+	enum agx_g16_engine engine;
+	struct agx_g16_lanes *lanes = agx_g16_lanes_of_event_slot(g16, event_slot, &engine);
 
-	list_for_each_entry(lanes, &g16->busy, busy_link)
-		if (lanes->lanes[AGX_G16_ENGINE_FRAGMENT].announced &&
-		    agx_g16_lane_args(lanes, AGX_G16_ENGINE_FRAGMENT).event_slot == event_slot)
-			return lanes;
+	if (!lanes || engine != AGX_G16_ENGINE_FRAGMENT || !lanes->lanes[engine].announced ||
+	    agx_g16_lane_args(lanes, engine).event_slot != event_slot)
+		return NULL;
 
-	return NULL;
+	return lanes;
 }
 
 /* The render will complete as if all were well: this event is the only sign that it is not. */
@@ -217,14 +236,12 @@ static struct agx_g16_tiler *agx_g16_fail_render(struct agx_g16 *g16, struct agx
 
 	guard(spinlock_irq)(&g16->irq_lock);
 
-	list_for_each_entry(work, &lanes->running[AGX_RENDER], link) {
-		if (agx_g16_stamp_value(AGX_G16_ENGINE_FRAGMENT, work->ordinal) == stamp_value) {
-			work->command->error = -ENOMEM;
-			return agx_g16_vm_tiler(work->queue->vm);
-		}
-	}
+	work = agx_g16_lane_find_running(lanes, AGX_G16_ENGINE_FRAGMENT, stamp_value);
+	if (!work)
+		return NULL;
 
-	return NULL;
+	work->command->error = work->command->error ?: -ENOMEM;
+	return agx_g16_vm_tiler(work->queue->vm);
 }
 
 /* Returns false if there can be no answer, since that would need the address of a lane. */
@@ -257,10 +274,15 @@ void agx_g16_answer_requests_locked(struct agx_g16 *g16)
 
 	lockdep_assert_held(&g16->base.lock);
 
-	while (agx_g16_next_request(g16, &event) && (reply = agx_g16_control_next_locked(g16))) {
+	/* No more than one ring of them, so that an endless stream cannot keep the lock. */
+	for (int i = 0; i < AGX_G16_EVENT_RECORDS && agx_g16_next_request(g16, &event); i++) {
 		struct agx_g16_tiler *tiler;
 		bool answered = true;
 		u64 ticket;
+
+		reply = agx_g16_control_next_locked(g16);
+		if (!reply || READ_ONCE(g16->halt.pending))
+			return;
 
 		if (le32_to_cpu(event.type) == AGX_G16_EVENT_TVB_GROW)
 			tiler = agx_g16_answer_growth(g16, &event.tvb_grow, reply);

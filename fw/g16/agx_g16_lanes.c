@@ -16,11 +16,14 @@
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_control_enc.h"
 #include "fw/g16/agx_g16_lanes.h"
+#include "fw/g16/agx_g16_work.h"
 #include "mmu/agx_pgtable.h"
 
 /* The first event slots are left to the start-up, as is the first uuid. */
 #define AGX_G16_FIRST_EVENT_SLOT	32
 #define AGX_G16_FIRST_UUID		2
+
+#define AGX_G16_TICKS_PER_SECOND	24000000
 
 static_assert(AGX_G16_FIRST_EVENT_SLOT + AGX_G16_ENGINES * BITS_PER_TYPE(u32) ==
 	      AGX_G16_EVENT_SLOTS);
@@ -128,10 +131,13 @@ void agx_g16_lanes_init(struct agx_g16 *g16)
 	g16->base.queue_depth = AGX_COMMAND_KINDS * AGX_G16_LANE_MAX_WORKS;
 }
 
-bool agx_g16_lanes_available_locked(struct agx_g16 *g16, const struct agx_borrower *borrower)
+/* Returns as agx_stock_check_locked() does. */
+int agx_g16_lanes_check_locked(struct agx_g16 *g16, const struct agx_borrower *borrower)
 {
-	return borrower->shared ||
-	       (g16->event_groups != U32_MAX && agx_stock_available_locked(borrower));
+	if (borrower->shared && to_agx_g16_lanes(borrower->shared)->jobs)
+		return 0;
+
+	return agx_stock_check_locked(borrower) ?: g16->event_groups == U32_MAX ? -EBUSY : 0;
 }
 
 /* Holds a firmware queue and its event slots for one job. Only if they are available. */
@@ -139,8 +145,9 @@ struct agx_g16_lanes *agx_g16_lanes_get_locked(struct agx_g16 *g16, struct agx_b
 {
 	struct agx_g16_lanes *lanes = to_agx_g16_lanes(agx_stock_share_locked(borrower));
 
-	if (lanes->item.users == 1) {
+	if (!lanes->jobs++) {
 		lanes->event_group = ffz(g16->event_groups);
+		g16->event_group_lanes[lanes->event_group] = lanes;
 		g16->event_groups |= BIT(lanes->event_group);
 
 		guard(spinlock_irq)(&g16->irq_lock);
@@ -152,7 +159,7 @@ struct agx_g16_lanes *agx_g16_lanes_get_locked(struct agx_g16 *g16, struct agx_b
 
 void agx_g16_lanes_put_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes)
 {
-	if (lanes->item.users == 1) {
+	if (!--lanes->jobs) {
 		g16->event_groups &= ~BIT(lanes->event_group);
 
 		guard(spinlock_irq)(&g16->irq_lock);
@@ -220,13 +227,58 @@ static bool agx_g16_index_passed(__le32 cursor, u32 index)
 	       AGX_G16_LANE_ENTRIES / 2;
 }
 
-/* Whether the firmware has consumed and finished all entries before @index. */
+/* Whether the firmware has consumed all entries before @index. */
+bool agx_g16_lane_fetched(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index)
+{
+	return agx_g16_index_passed(READ_ONCE(agx_g16_lane_memory(lanes, engine)->pointers.read),
+				    index);
+}
+
+/* Whether it has finished them too. */
 bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index)
 {
-	const struct agx_g16_queue_pointers *pointers = &agx_g16_lane_memory(lanes, engine)->pointers;
+	return agx_g16_index_passed(READ_ONCE(agx_g16_lane_memory(lanes, engine)->pointers.done),
+				    index) &&
+	       agx_g16_lane_fetched(lanes, engine, index);
+}
 
-	return agx_g16_index_passed(READ_ONCE(pointers->done), index) &&
-	       agx_g16_index_passed(READ_ONCE(pointers->read), index);
+/* The lane's time on its engine since the last call, which must be less than 179 s ago. */
+u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_g16_engine engine)
+{
+	u32 now = le32_to_cpu(READ_ONCE(agx_g16_lane_memory(lanes, engine)->info.run_time));
+	u32 ticks = now - lanes->lanes[engine].run_time;
+
+	lanes->lanes[engine].run_time = now;
+
+	return (u64)ticks * NSEC_PER_SEC / AGX_G16_TICKS_PER_SECOND;
+}
+
+/* The firmware queue that has this event slot or had it last, or NULL. */
+struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event_slot,
+						  enum agx_g16_engine *engine)
+{
+	u32 index = event_slot - AGX_G16_FIRST_EVENT_SLOT;
+
+	lockdep_assert_held(&g16->base.lock);
+
+	if (index >= AGX_G16_EVENT_SLOTS - AGX_G16_FIRST_EVENT_SLOT)
+		return NULL;
+
+	*engine = index % AGX_G16_ENGINES;
+	return g16->event_group_lanes[index / AGX_G16_ENGINES];
+}
+
+/* Under &agx_g16.irq_lock. */
+struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
+					       enum agx_g16_engine engine, u32 stamp_value)
+{
+	struct agx_g16_work *work;
+
+	list_for_each_entry(work, &lanes->running[agx_g16_engine_kind(engine)], link)
+		if (agx_g16_stamp_value(engine, work->ordinal) == stamp_value)
+			return work;
+
+	return NULL;
 }
 
 static void agx_g16_lane_fill_slot(struct agx_g16 *g16, struct agx_g16_lanes *lanes,

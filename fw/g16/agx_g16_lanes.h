@@ -8,16 +8,18 @@
 #include "mmu/agx_pages.h"
 
 struct agx_g16;
-struct agx_g16_queue;
+struct agx_g16_work;
 
 /**
  * struct agx_g16_lane - the host's view of one lane
  * @write: index of the next free entry of its ring
  * @announced: the firmware has heard of it
+ * @run_time: the firmware's sum of its GPU time, when that was last reported
  */
 struct agx_g16_lane {
 	u32 write;
 	bool announced;
+	u32 run_time;
 };
 
 /**
@@ -31,6 +33,7 @@ struct agx_g16_lane {
  * @order: what has been published on it since it was built
  * @forget_link: in &agx_g16.forgetting, or empty
  * @forget_ticket: of the record that destroys its context, or 0 before that is sent
+ * @jobs: how many hold it
  * @event_group: which three event slots it has, while jobs hold it
  * @busy_link: in &agx_g16.busy, while jobs hold it
  * @running: for each kind, its unfinished works, oldest first; under &agx_g16.irq_lock
@@ -48,6 +51,7 @@ struct agx_g16_lanes {
 	struct agx_g16_order order;
 	struct list_head forget_link;
 	u64 forget_ticket;
+	unsigned int jobs;
 	u32 event_group;
 	struct list_head busy_link;
 	struct list_head running[AGX_COMMAND_KINDS];
@@ -69,6 +73,11 @@ static inline enum agx_g16_engine agx_g16_last_engine(enum agx_command_kind kind
 	return kind == AGX_RENDER ? AGX_G16_ENGINE_FRAGMENT : AGX_G16_ENGINE_COMPUTE;
 }
 
+static inline enum agx_command_kind agx_g16_engine_kind(enum agx_g16_engine engine)
+{
+	return engine == AGX_G16_ENGINE_COMPUTE ? AGX_COMPUTE : AGX_RENDER;
+}
+
 static inline struct agx_g16_lane_memory *agx_g16_lane_memory(const struct agx_g16_lanes *lanes,
 							      enum agx_g16_engine engine)
 {
@@ -79,7 +88,7 @@ static inline struct agx_g16_lane_memory *agx_g16_lane_memory(const struct agx_g
 
 void agx_g16_lanes_init(struct agx_g16 *g16);
 
-bool agx_g16_lanes_available_locked(struct agx_g16 *g16, const struct agx_borrower *borrower);
+int agx_g16_lanes_check_locked(struct agx_g16 *g16, const struct agx_borrower *borrower);
 struct agx_g16_lanes *agx_g16_lanes_get_locked(struct agx_g16 *g16, struct agx_borrower *borrower);
 void agx_g16_lanes_put_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes);
 bool agx_g16_lanes_build_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes, u32 priority);
@@ -92,7 +101,13 @@ struct agx_g16_channel *agx_g16_lane_channel(struct agx_g16 *g16,
 					     enum agx_g16_engine engine);
 u32 agx_g16_lane_append(struct agx_g16_lanes *lanes, enum agx_g16_engine engine,
 			const struct agx_g16_items *items);
+bool agx_g16_lane_fetched(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index);
 bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index);
+u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_g16_engine engine);
+struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event_slot,
+						  enum agx_g16_engine *engine);
+struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
+					       enum agx_g16_engine engine, u32 stamp_value);
 void agx_g16_lanes_announce_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
 				   unsigned long kinds);
 

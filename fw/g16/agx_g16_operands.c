@@ -119,8 +119,7 @@ static struct agx_stock_item *agx_g16_pool_create(struct agx_stock *stock, unsig
 	args->use_count = agx_g16_pool_use_count_va(args->slot);
 	pool->use_count = agx_g16_boot_cpu(g16->boot, args->use_count);
 
-	err = agx_pages_alloc(mmu, &pool->blocks, args->blocks * AGX_G16_POOL_BLOCK_SIZE,
-			      AGX_G16_POOL_GFP) ?:
+	err = agx_pages_alloc(mmu, &pool->blocks, agx_g16_operands_size(kind), AGX_G16_POOL_GFP) ?:
 	      agx_pages_alloc(mmu, &pool->directory, args->capacity * sizeof(__le64),
 			      AGX_G16_POOL_GFP) ?:
 	      agx_pages_vmap(&pool->directory);
@@ -195,12 +194,17 @@ static const struct agx_stock_ops agx_g16_pool_ops = {
 	.detach = agx_g16_pool_detach,
 };
 
+size_t agx_g16_operands_size(enum agx_command_kind kind)
+{
+	return agx_g16_pool_shapes[kind].blocks * AGX_G16_POOL_BLOCK_SIZE;
+}
+
 void agx_g16_operands_init(struct agx_g16 *g16)
 {
 	u64 share = ((u64)totalram_pages() << PAGE_SHIFT) / AGX_G16_POOLS_SHARE_OF_RAM;
 
 	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++) {
-		u64 limit = share / (agx_g16_pool_shapes[kind].blocks * AGX_G16_POOL_BLOCK_SIZE);
+		u64 limit = share / agx_g16_operands_size(kind);
 
 		agx_stock_init(&g16->pools[kind], &agx_g16_pool_ops, &g16->base.lock,
 			       clamp(limit, AGX_G16_POOLS_AT_LEAST, AGX_G16_POOLS_PER_KIND));

@@ -81,7 +81,7 @@ static void agx_g16_stage_common(struct agx_g16_work *work, struct agx_g16_comma
 	work->ordinal = lanes->order.tracks[kind].published;
 	args->slot_va = work->va;
 	args->alias_gpu = work->alias;
-	args->context_slot = agx_context_slot(agx_g16_vm_context(vm, kind));
+	args->context_slot = work->context_slot;
 	args->pool = agx_g16_operands_use_locked(vm, kind);
 	args->ordinal = work->ordinal;
 	args->wait_count = agx_g16_order_add(&lanes->order, work->command, dependencies);
@@ -108,11 +108,11 @@ static void agx_g16_stage_items(struct agx_g16_work *work, enum agx_g16_engine e
 	work->tickets[engine] = agx_g16_lane_channel(work->queue->g16, work->lanes, engine)->sent + 1;
 }
 
-static void agx_g16_stage_compute(struct agx_g16_work *work, u64 sequence)
+static void agx_g16_stage_compute(struct agx_g16_work *work)
 {
 	struct agx_g16_compute_args args = {
 		.lane = agx_g16_lane_args(work->lanes, AGX_G16_ENGINE_COMPUTE),
-		.sequence = sequence,
+		.sequence = work->sequence,
 		.stats = AGX_G16_VA_COMPUTE_STATS,
 		.scratch = agx_g16_compute_buffers_at(work->scratch->node.start),
 		.timestamps = agx_g16_timestamps(work->command, AGX_TIMESTAMP_START),
@@ -165,53 +165,59 @@ static void agx_g16_stage_render(struct agx_g16_work *work)
 
 static void agx_g16_stage(struct agx_g16_queue *queue, struct agx_command *command)
 {
-	struct agx_g16_work *work = to_agx_g16_work(agx_stock_take_locked(&queue->vm->works[command->kind]));
+	struct agx_stock_item *slot = agx_stock_take_locked(&queue->vm->works[command->kind]);
+	struct agx_g16_work *work = to_agx_g16_work(slot);
 	struct agx_g16 *g16 = queue->g16;
-	u64 sequence = ++g16->published[command->kind];
 
+	memset_startat(work, 0, command);
 	work->command = command;
 	work->queue = queue;
 	work->lanes = queue->lanes;
 	work->scratch = agx_scratch_take_locked(command->reservation);
+	work->sequence = ++g16->published[command->kind];
+	work->context_slot = agx_context_slot(agx_g16_vm_context(queue->vm, command->kind));
+	work->earlier_end_time = agx_g16_work_end_time(work);
 
 	if (command->kind == AGX_RENDER)
 		agx_g16_stage_render(work);
 	else
-		agx_g16_stage_compute(work, sequence);
+		agx_g16_stage_compute(work);
 
 	guard(spinlock_irq)(&g16->irq_lock);
 	list_add_tail(&work->link, &work->lanes->running[command->kind]);
 }
 
-static bool agx_g16_can_stage_render(struct agx_g16_queue *queue)
+static int agx_g16_check_tiler(struct agx_g16_queue *queue)
 {
 	const struct agx_g16_tiler *tiler = agx_g16_vm_tiler(queue->vm);
 	const struct agx_g16_work *first = tiler->first_render;
 
 	/* The init item is ordered only against its own lane, which may be behind a barrier. */
-	if (first && first->queue != queue && !agx_g16_work_left_engine(first, AGX_G16_ENGINE_VERTEX))
-		return false;
+	if (first && first->queue != queue &&
+	    !agx_g16_work_left_engine(first, AGX_G16_ENGINE_VERTEX))
+		return -EBUSY;
 
-	return agx_g16_tiler_has_scene(tiler);
+	return agx_g16_tiler_check_scenes(tiler);
 }
 
-static bool agx_g16_can_stage(struct agx_g16_queue *queue, const struct agx_command *command)
+/* Returns 0 if the command can be staged now, -EBUSY if later, and another error if never. */
+static int agx_g16_check_room(struct agx_g16_queue *queue, const struct agx_command *command)
 {
 	agx_g16_for_each_engine(engine, command->kind) {
 		struct agx_g16_channel *channel = agx_g16_lane_channel(queue->g16, queue->lanes,
 								       engine);
 
 		if (!agx_g16_channel_has_room_locked(queue->g16, channel))
-			return false;
+			return -EBUSY;
 	}
 
-	return agx_stock_available_locked(&queue->vm->works[command->kind]) &&
-	       agx_scratch_available_locked(command->reservation) &&
-	       (command->kind != AGX_RENDER || agx_g16_can_stage_render(queue));
+	return agx_stock_check_locked(&queue->vm->works[command->kind]) ?:
+	       agx_scratch_check_locked(command->reservation) ?:
+	       command->kind == AGX_RENDER ? agx_g16_check_tiler(queue) : 0;
 }
 
-unsigned int agx_g16_publish_locked(struct agx_fw_queue *base, struct agx_command *commands,
-				    unsigned int count)
+int agx_g16_publish_locked(struct agx_fw_queue *base, struct agx_command *commands,
+			   unsigned int count)
 {
 	struct agx_g16_queue *queue = to_agx_g16_queue(base);
 	bool init_tvb = queue->vm->tiler.shared && !agx_g16_vm_tiler(queue->vm)->renders;
@@ -219,45 +225,50 @@ unsigned int agx_g16_publish_locked(struct agx_fw_queue *base, struct agx_comman
 								  AGX_G16_PRIORITY_MEDIUM;
 	unsigned long kinds = 0;
 	unsigned int staged;
+	int err = 0;
 
 	lockdep_assert_held(&queue->g16->base.lock);
 
-	if (!agx_g16_lanes_build_locked(queue->g16, queue->lanes, priority))
+	if (READ_ONCE(queue->g16->halt.pending) ||
+	    !agx_g16_lanes_build_locked(queue->g16, queue->lanes, priority))
 		return 0;
 
 	count = agx_g16_order_batch(&queue->lanes->order, commands, count, init_tvb);
-	for (staged = 0; staged < count && agx_g16_can_stage(queue, &commands[staged]); staged++) {
+	for (staged = 0; staged < count; staged++) {
+		err = agx_g16_check_room(queue, &commands[staged]);
+		if (err)
+			break;
+
 		agx_g16_stage(queue, &commands[staged]);
 		__set_bit(commands[staged].kind, &kinds);
 	}
 
-	if (staged)
-		agx_g16_lanes_announce_locked(queue->g16, queue->lanes, kinds);
+	if (!staged)
+		return err == -EBUSY ? 0 : err;
 
+	agx_g16_lanes_announce_locked(queue->g16, queue->lanes, kinds);
 	return staged;
 }
 
 static bool agx_g16_can_retire(struct agx_g16 *g16, const struct agx_g16_work *work)
 {
+	if (agx_fw_failure(&g16->base))
+		return false;
+	if (work->aborted)
+		return true;
 	if (!agx_g16_work_is_released_locked(g16, work))
 		return false;
+	if (work->command->kind != AGX_RENDER)
+		return true;
 
 	/* A request, or its answer, can still refer to a render that has finished. */
-	return work->command->kind != AGX_RENDER ||
-	       (!agx_g16_request_is_pending(g16) &&
-		agx_g16_control_passed_locked(g16, agx_g16_vm_tiler(work->queue->vm)->reply_ticket));
+	return !agx_g16_request_is_pending(g16) &&
+	       agx_g16_control_passed_locked(g16, agx_g16_vm_tiler(work->queue->vm)->reply_ticket);
 }
 
-static void agx_g16_retire_work(struct agx_g16 *g16, struct agx_g16_work *work)
+static void agx_g16_recycle(struct agx_g16_work *work)
 {
 	struct agx_command *command = work->command;
-	struct agx_g16_track *track = &work->lanes->order.tracks[command->kind];
-
-	scoped_guard(spinlock_irq, &g16->irq_lock)
-		list_del(&work->link);
-
-	track->retired++;
-	track->items -= work->items;
 
 	if (command->kind == AGX_RENDER)
 		command->partial_renders =
@@ -269,6 +280,30 @@ static void agx_g16_retire_work(struct agx_g16 *g16, struct agx_g16_work *work)
 
 	agx_scratch_put_locked(command->reservation, work->scratch);
 	agx_stock_put_locked(&work->item);
+}
+
+static_assert((int)AGX_ENGINE_VERTEX == AGX_G16_ENGINE_VERTEX &&
+	      (int)AGX_ENGINE_FRAGMENT == AGX_G16_ENGINE_FRAGMENT &&
+	      (int)AGX_ENGINE_COMPUTE == AGX_G16_ENGINE_COMPUTE);
+
+static void agx_g16_retire_work(struct agx_g16 *g16, struct agx_g16_work *work)
+{
+	struct agx_command *command = work->command;
+	struct agx_g16_track *track = &work->lanes->order.tracks[command->kind];
+
+	scoped_guard(spinlock_irq, &g16->irq_lock)
+		list_del(&work->link);
+
+	track->retired++;
+	track->items -= work->items;
+	agx_g16_for_each_engine(engine, command->kind)
+		command->busy_ns[engine] = agx_g16_lane_new_busy_ns(work->lanes, engine);
+
+	if (work->aborted)
+		agx_g16_keep_aborted_locked(g16, work);
+	else
+		agx_g16_recycle(work);
+
 	agx_g16_unreserve_locked(&work->queue->base, command);
 	g16->base.events->retired(command);
 }

@@ -117,33 +117,39 @@ void agx_g16_unreserve_locked(struct agx_fw_queue *base, struct agx_command *com
 	agx_g16_unreserve_some(command, borrowers, count);
 }
 
-static bool agx_g16_can_acquire(struct agx_g16_queue *queue, unsigned long kinds)
+static int agx_g16_check_slots(struct agx_g16_queue *queue, unsigned long kinds)
 {
 	struct agx_context *contexts[AGX_COMMAND_KINDS];
 	struct agx_g16_vm *vm = queue->vm;
 	unsigned int kind, count = 0;
+	int err;
 
 	for_each_set_bit(kind, &kinds, AGX_COMMAND_KINDS) {
-		if (!agx_stock_available_locked(&vm->pools[kind]))
-			return false;
-		if (kind == AGX_RENDER && !agx_stock_available_locked(&vm->tiler))
-			return false;
+		err = agx_stock_check_locked(&vm->pools[kind]);
+		if (!err && kind == AGX_RENDER)
+			err = agx_stock_check_locked(&vm->tiler);
+		if (err)
+			return err;
+
 		if (!count || contexts[0] != agx_g16_vm_context(vm, kind))
 			contexts[count++] = agx_g16_vm_context(vm, kind);
 	}
 
-	return agx_g16_lanes_available_locked(queue->g16, &queue->borrower) &&
-	       agx_context_available(queue->g16->base.mmu, contexts, count);
+	if (!agx_context_available(queue->g16->base.mmu, contexts, count))
+		return -EBUSY;
+
+	return agx_g16_lanes_check_locked(queue->g16, &queue->borrower);
 }
 
-bool agx_g16_acquire_locked(struct agx_fw_queue *base, unsigned long kinds)
+int agx_g16_acquire_locked(struct agx_fw_queue *base, unsigned long kinds)
 {
 	struct agx_g16_queue *queue = to_agx_g16_queue(base);
+	int err = agx_g16_check_slots(queue, kinds);
 	struct agx_g16_vm *vm = queue->vm;
 	unsigned int kind;
 
-	if (!agx_g16_can_acquire(queue, kinds))
-		return false;
+	if (err)
+		return err;
 
 	queue->lanes = agx_g16_lanes_get_locked(queue->g16, &queue->borrower);
 	for_each_set_bit(kind, &kinds, AGX_COMMAND_KINDS) {
@@ -153,7 +159,7 @@ bool agx_g16_acquire_locked(struct agx_fw_queue *base, unsigned long kinds)
 		agx_context_get(agx_g16_vm_context(vm, kind));
 	}
 
-	return true;
+	return 0;
 }
 
 void agx_g16_release_locked(struct agx_fw_queue *base, unsigned long kinds)

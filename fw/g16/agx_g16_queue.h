@@ -36,11 +36,11 @@ void agx_g16_queue_destroy(struct agx_fw_queue *base);
 const char *agx_g16_check(struct agx_fw_queue *base, const struct agx_command *command);
 int agx_g16_reserve(struct agx_fw_queue *base, struct agx_command *command);
 void agx_g16_unreserve_locked(struct agx_fw_queue *base, struct agx_command *command);
-bool agx_g16_acquire_locked(struct agx_fw_queue *base, unsigned long kinds);
+int agx_g16_acquire_locked(struct agx_fw_queue *base, unsigned long kinds);
 void agx_g16_release_locked(struct agx_fw_queue *base, unsigned long kinds);
 
-unsigned int agx_g16_publish_locked(struct agx_fw_queue *base, struct agx_command *commands,
-				    unsigned int count);
+int agx_g16_publish_locked(struct agx_fw_queue *base, struct agx_command *commands,
+			   unsigned int count);
 enum agx_activity agx_g16_retire_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes);
 
 #endif /* AGX_G16_QUEUE_H */

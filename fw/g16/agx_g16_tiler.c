@@ -186,7 +186,8 @@ struct agx_g16_tiler *agx_g16_tiler_find_locked(struct agx_g16 *g16, u32 slot)
 
 	lockdep_assert_held(&g16->base.lock);
 
-	return tiler && !bitmap_empty(tiler->scenes, AGX_G16_TVB_SCENES) ? tiler : NULL;
+	return tiler && bitmap_weight(tiler->scenes, AGX_G16_TVB_SCENES) > tiler->kept_scenes ?
+	       tiler : NULL;
 }
 
 /* Lists whatever blocks the layer above can add. Returns whether there were any. */
@@ -240,4 +241,21 @@ u32 agx_g16_tiler_end_locked(struct agx_g16_tiler *tiler, const struct agx_g16_w
 
 	/* It is not known whether the firmware ever restarts the count. */
 	return count >= before ? count - before : count;
+}
+
+/* An aborted render never gives its scene back. */
+void agx_g16_tiler_keep_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work)
+{
+	tiler->kept_scenes++;
+	if (tiler->first_render == work)
+		tiler->first_render = NULL;
+}
+
+/* Returns 0 if a scene is free now, -EBUSY if later, and -ENOMEM if never. */
+int agx_g16_tiler_check_scenes(const struct agx_g16_tiler *tiler)
+{
+	if (!bitmap_full(tiler->scenes, AGX_G16_TVB_SCENES))
+		return 0;
+
+	return tiler->kept_scenes < AGX_G16_TVB_SCENES ? -EBUSY : -ENOMEM;
 }

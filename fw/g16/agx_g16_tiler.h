@@ -23,7 +23,8 @@ struct agx_g16_work;
  * @renders: how many have been published since it was built
  * @first_render: the one that carries the init item, until it retires
  * @reply_ticket: of the latest answer to a request about it
- * @scenes: those that unretired renders hold
+ * @scenes: those that unretired or aborted renders hold
+ * @kept_scenes: how many aborted ones do
  * @next_scene: where to look first
  * @partial_renders: each scene's count when its last render retired
  *
@@ -39,6 +40,7 @@ struct agx_g16_tiler {
 	const struct agx_g16_work *first_render;
 	u64 reply_ticket;
 	DECLARE_BITMAP(scenes, AGX_G16_TVB_SCENES);
+	u32 kept_scenes;
 	u32 next_scene;
 	u32 partial_renders[AGX_G16_TVB_SCENES];
 };
@@ -54,10 +56,7 @@ struct agx_g16_tiler *agx_g16_tiler_find_locked(struct agx_g16 *g16, u32 slot);
 bool agx_g16_tiler_grow_locked(struct agx_g16_tiler *tiler);
 u32 agx_g16_tiler_begin_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work);
 u32 agx_g16_tiler_end_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work);
-
-static inline bool agx_g16_tiler_has_scene(const struct agx_g16_tiler *tiler)
-{
-	return !bitmap_full(tiler->scenes, AGX_G16_TVB_SCENES);
-}
+void agx_g16_tiler_keep_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work);
+int agx_g16_tiler_check_scenes(const struct agx_g16_tiler *tiler);
 
 #endif /* AGX_G16_TILER_H */

@@ -148,6 +148,20 @@ void agx_g16_vm_destroy(struct agx_fw_vm *base)
 	kfree(vm);
 }
 
+u64 agx_g16_vm_memory_locked(struct agx_fw_vm *base)
+{
+	struct agx_g16_vm *vm = to_agx_g16_vm(base);
+	u64 bytes = READ_ONCE(vm->scratch.bytes) + vm->tiler.owned * sizeof(struct agx_g16_tvb_memory);
+
+	lockdep_assert_held(&base->fw->lock);
+
+	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++)
+		bytes += vm->works[kind].owned * agx_g16_work_size(kind) +
+			 vm->pools[kind].owned * agx_g16_operands_size(kind);
+
+	return bytes;
+}
+
 /* Makes the page tables for any work slot and any pool, so that lending them needs no memory. */
 int agx_g16_vm_prepare(struct agx_g16_vm *vm, enum agx_command_kind kind)
 {

@@ -64,6 +64,7 @@ const char *agx_g16_vm_layout(struct agx_fw *fw, const struct agx_range *kernel,
 			      struct agx_vm_layout *layout);
 struct agx_fw_vm *agx_g16_vm_create(struct agx_fw *fw, struct agx_vm *vm);
 void agx_g16_vm_destroy(struct agx_fw_vm *base);
+u64 agx_g16_vm_memory_locked(struct agx_fw_vm *base);
 const char *agx_g16_check_shader_base(struct agx_fw_vm *base, u64 shader_base);
 
 int agx_g16_vm_prepare(struct agx_g16_vm *vm, enum agx_command_kind kind);

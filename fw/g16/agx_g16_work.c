@@ -94,6 +94,11 @@ unsigned int agx_g16_works_per_vm(enum agx_command_kind kind)
 	return agx_g16_slot_shapes[kind].per_vm;
 }
 
+size_t agx_g16_work_size(enum agx_command_kind kind)
+{
+	return agx_g16_slot_shapes[kind].size;
+}
+
 /* Makes the page tables for the aliases of all slots of one kind. */
 int agx_g16_works_prepare(struct agx_space *space, enum agx_command_kind kind)
 {
@@ -182,6 +187,18 @@ bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_g16_engi
 {
 	return agx_g16_work_reached(work, engine,
 				    READ_ONCE(agx_g16_lane_memory(work->lanes, engine)->stamp));
+}
+
+/* A time that the firmware writes as a work ends. All renders of a queue have the same cell. */
+u64 agx_g16_work_end_time(const struct agx_g16_work *work)
+{
+	const struct agx_g16_compute_slot *slot = work->pages.cpu;
+
+	if (work->command->kind == AGX_COMPUTE)
+		return le64_to_cpu(READ_ONCE(slot->end_time));
+
+	return le64_to_cpu(READ_ONCE(agx_g16_lane_memory(work->lanes,
+							 AGX_G16_ENGINE_FRAGMENT)->end_time));
 }
 
 bool agx_g16_work_is_finished(const struct agx_g16_work *work)

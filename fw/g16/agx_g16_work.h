@@ -24,13 +24,21 @@ struct agx_space;
  * @queue: the command's queue
  * @lanes: that queue's firmware queue
  * @scratch: the command's scratch area
+ * @sequence: how many commands of its kind the device has had, this one included
+ * @context_slot: its VM's context
  * @ordinal: how many commands of its kind were published on @lanes before it
  * @scene: a render's scene in the TVB
  * @items: what it added to &agx_g16_track.items
  * @ring_end: for each of its engines, the lane's index after its work
  * @tickets: and the ticket of the channel slot that announced it
+ * @earlier_end_time: agx_g16_work_end_time() before it ran
+ * @suspect: it was unfinished at a halt; written under both locks
+ * @listed: and the firmware said that it was running
+ * @aborted: and it never completed
+ * @deadline: jiffies after which a suspect that the firmware has moved past is aborted, or 0
  *
- * From @command on, fields are set before publishing and are then constant.
+ * From @command on, fields are set before publishing; those after @suspect change under
+ * &agx_fw.lock.
  */
 struct agx_g16_work {
 	struct agx_stock_item item;
@@ -43,11 +51,18 @@ struct agx_g16_work {
 	struct agx_g16_queue *queue;
 	struct agx_g16_lanes *lanes;
 	struct agx_scratch *scratch;
+	u64 sequence;
+	u32 context_slot;
 	u64 ordinal;
 	u32 scene;
 	unsigned int items;
 	u32 ring_end[AGX_G16_ENGINES];
 	u64 tickets[AGX_G16_ENGINES];
+	u64 earlier_end_time;
+	bool suspect;
+	bool listed;
+	bool aborted;
+	unsigned long deadline;
 };
 
 static inline struct agx_g16_work *to_agx_g16_work(struct agx_stock_item *item)
@@ -57,9 +72,11 @@ static inline struct agx_g16_work *to_agx_g16_work(struct agx_stock_item *item)
 
 void agx_g16_works_init(struct agx_g16 *g16);
 unsigned int agx_g16_works_per_vm(enum agx_command_kind kind);
+size_t agx_g16_work_size(enum agx_command_kind kind);
 int agx_g16_works_prepare(struct agx_space *space, enum agx_command_kind kind);
 
 bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_g16_engine engine);
+u64 agx_g16_work_end_time(const struct agx_g16_work *work);
 bool agx_g16_work_is_finished(const struct agx_g16_work *work);
 bool agx_g16_work_is_released_locked(struct agx_g16 *g16, const struct agx_g16_work *work);
 
