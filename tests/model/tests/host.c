@@ -63,7 +63,7 @@ static void report(void *opaque, const char *line)
 	h->rule_count++;
 }
 
-static void host_free(struct host *h)
+void host_free(struct host *h)
 {
 	model_destroy(h->model);
 	munmap(h->ram, MODEL_RAM_SIZE);

@@ -77,6 +77,9 @@ struct host *host_create(const char *options);
  */
 void host_finish(struct host *h, const char *rule);
 
+/* Frees everything, whatever has happened. */
+void host_free(struct host *h);
+
 void host_run(struct host *h, u64 ns);
 
 /* Runs until nothing is due for 10 ms, but for at most 200 ms. */

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Faults, halts, hangs and crashes, and memory that is simply garbage. */
+#include "client.h"
+
+#define HALT_LIST	(G16_STATUS_B + 0x40b8)
+#define HALT_COUNT	(G16_STATUS_B + 0x4fa0)
+#define HALT_PHASE	(G16_STATUS_B + 0x4fb0)
+#define EVENT_HALT	4
+
+static u64 list_entry(struct bench *b, unsigned int index)
+{
+	return host_load(b->h, SPACE_FW, HALT_LIST + 8 * index, 8);
+}
+
+static u64 entry_for(const struct work_inputs *work)
+{
+	return (u64)work->stamp << 32 | work->event_slot << 4 | 1;
+}
+
+static void start(struct bench *b, const char *options, bool is_render)
+{
+	bench_init(b, options, is_render);
+	host_publish(b->h, &b->queue);
+	host_run(b->h, NS_PER_MS);
+}
+
+/* Whether a further job on the same queue completes. */
+static bool next_job_runs(struct bench *b)
+{
+	struct job next;
+
+	job_init(&next, &b->client, &b->queue, b->job.is_render);
+	job_write(&next);
+	bench_run(b);
+	return job_is_done(&next);
+}
+
+TEST(a_fault_halts_and_aborts_only_its_work)
+{
+	const struct work_inputs *work;
+	u8 event[G16_RECORD_SIZE];
+	struct bench b;
+	u64 status;
+
+	start(&b, "inject=fault inject_address=0x123440 fault_bank=1", false);
+	work = &b.job.compute.work;
+	EXPECT(host_take_event(b.h, event) && event[0] == EVENT_HALT);
+	EXPECT_EQ(get_le(event + 4, 8) + 1, host_load(b.h, SPACE_FW, HALT_COUNT, 8));
+	EXPECT_EQ(get_le(event + 12, 4), work->event_slot);
+	EXPECT_EQ(list_entry(&b, 0), entry_for(work));
+	EXPECT_EQ(list_entry(&b, 1), 0);
+
+	EXPECT_EQ(model_read(b.h->model, G16_SGX + 0xd8c0, 8), 0);
+	model_write(b.h->model, G16_SGX + 0xd800, 8, 1);
+	status = model_read(b.h->model, G16_SGX + 0xd8c0, 8);
+	EXPECT_EQ(bits(status, 4, 0), 0x11);
+	EXPECT_EQ(bits(status, 22, 17), b.client.context);
+	EXPECT_EQ(model_read(b.h->model, G16_SGX + 0xd8c8, 8), 0x123440 / 64);
+
+	EXPECT(host_recover(b.h));
+	EXPECT_EQ(host_load(b.h, SPACE_FW, work->fw_stamp, 4), work->stamp);
+	EXPECT(next_job_runs(&b));
+	EXPECT(!job_is_done(&b.job));
+	EXPECT_EQ(host_get(b.h, "in_flight"), 0);
+	host_finish(b.h, NULL);
+}
+
+TEST(a_vertex_fault_aborts_the_fragment_work_too)
+{
+	struct bench b;
+	const struct render_inputs *render = &b.job.render;
+	struct render_scratch scratch;
+
+	start(&b, "inject=fault inject_on=vertex", true);
+	EXPECT_EQ(list_entry(&b, 0) & ~BIT(3), entry_for(&render->vertex));
+	scratch = render_scratch(&render->frame);
+	host_zero(b.h, b.client.context, render->scratch + scratch.tpc, scratch.tpc_bytes);
+	EXPECT(host_recover(b.h));
+	EXPECT_EQ(host_load(b.h, SPACE_FW, render->fragment.fw_stamp, 4), render->fragment.stamp);
+	EXPECT_EQ(host_get(b.h, "aborted"), 2);
+	EXPECT(next_job_runs(&b));
+	host_finish(b.h, NULL);
+}
+
+TEST(a_doorbell_during_a_halt_is_served_afterwards)
+{
+	struct bench b;
+
+	bench_init(&b, "", false);
+	host_set(b.h, "trigger=halt");
+	bench_run(&b);
+	EXPECT_EQ(host_get(b.h, "in_flight"), 0);
+	EXPECT(host_recover(b.h));
+	EXPECT(job_is_done(&b.job));
+	host_finish(b.h, NULL);
+}
+
+TEST(recovery_has_variants)
+{
+	static const struct {
+		const char *options;
+		unsigned int events_before, events_after;
+		bool listed, recovers, completes, lane_runs;
+	} variants[] = {
+		{ "halt_event=late", 0, 1, true, true, false, true },
+		{ "halt_event=after", 0, 1, true, true, false, true },
+		{ "halt_event=missing", 0, 0, true, true, false, true },
+		{ "halt_list=omit", 1, 1, false, true, false, true },
+		{ "recovery=complete", 1, 1, true, true, true, true },
+		{ "recovery=dead_lane", 1, 1, true, true, false, false },
+		{ "recovery=never", 1, 1, true, false, false, false },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
+		struct bench b;
+
+		bench_init(&b, variants[i].options, false);
+		host_set(b.h, "inject=lockup");
+		host_publish(b.h, &b.queue);
+		host_run(b.h, NS_PER_MS);
+		EXPECT_EQ(b.h->event_count, variants[i].events_before);
+		EXPECT_EQ(list_entry(&b, 0) & 1, variants[i].listed);
+		EXPECT_EQ(host_recover(b.h), variants[i].recovers);
+		EXPECT_EQ(b.h->event_count, variants[i].events_after);
+		EXPECT_EQ(job_is_done(&b.job), variants[i].completes);
+		EXPECT_EQ(next_job_runs(&b), variants[i].lane_runs);
+		host_finish(b.h, NULL);
+	}
+}
+
+TEST(an_injection_hits_the_chosen_work)
+{
+	struct bench b;
+
+	start(&b, "inject=fault inject_skip=1 inject_context=2 halt_list=finished", false);
+	EXPECT(job_is_done(&b.job));
+	EXPECT(!next_job_runs(&b));
+	EXPECT_EQ(list_entry(&b, 1), entry_for(&b.job.compute.work));
+	host_finish(b.h, NULL);
+}
+
+TEST(some_failures_stop_work_without_a_halt)
+{
+	static const struct {
+		const char *options;
+		bool completes, crashes;
+	} failures[] = {
+		{ "inject=soft_fault", true, false },
+		{ "inject=hang", false, false },
+		{ "inject=stuck_fragment", false, false },
+		{ "inject=crash", false, true },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(failures); i++) {
+		struct bench b;
+
+		start(&b, failures[i].options, true);
+		EXPECT_EQ(next_job_runs(&b), failures[i].completes);
+		EXPECT_EQ(b.h->crashed, failures[i].crashes);
+		EXPECT_EQ(b.h->event_count, 0);
+		host_finish(b.h, NULL);
+	}
+}
+
+TEST(catches_resuming_without_the_handshake)
+{
+	struct bench b;
+
+	start(&b, "inject=fault", false);
+	host_store(b.h, SPACE_FW, HALT_PHASE, 4, 0);
+	host_settle(b.h);
+	host_finish(b.h, "halt-phase");
+}
+
+TEST(catches_reuse_of_an_aborted_work)
+{
+	struct bench b;
+
+	start(&b, "inject=fault", false);
+	host_recover(b.h);
+	host_zero(b.h, SPACE_FW, b.job.slot, COMPUTE_SIZE);
+	host_finish(b.h, "live-modified");
+}
+
+TEST(catches_freeing_unfinished_work_after_a_crash)
+{
+	struct bench b;
+
+	start(&b, "inject=crash", false);
+	host_unmap(b.h, SPACE_FW, b.job.slot + COMPUTE_DRIVER_STAMP, GPU_PAGE_SIZE);
+	host_finish(b.h, "live-unmapped");
+}
+
+/* Changes a word in use, in the job, its queue, its pool or its TVB. */
+static void corrupt(struct bench *b, struct model *random)
+{
+	const u64 objects[] = {
+		b->job.slot + model_random(random) % (b->job.is_render ? 0x1c000 : 0x8000),
+		b->queue.base + model_random(random) % 0x24000,
+		b->client.tvb + model_random(random) % 0x18000,
+		b->job.is_render ? b->client.render_pool.descriptor :
+				   b->client.compute_pool.descriptor,
+	};
+	u64 va = objects[model_random(random) % ARRAY_SIZE(objects)];
+	u64 *leaf = host_leaf(b->h, SPACE_FW, va);
+	u32 *page, *used[GPU_PAGE_SIZE / 4];
+	size_t count = 0;
+
+	if (!*leaf)
+		return;
+	page = host_physical(b->h, host_pa(b->h, SPACE_FW, va & ~(GPU_PAGE_SIZE - 1)));
+	for (size_t i = 0; i < ARRAY_SIZE(used); i++)
+		if (page[i])
+			used[count++] = &page[i];
+	if (count)
+		*used[model_random(random) % count] ^= model_random(random) % 2 ?
+			model_random(random) : BIT(model_random(random) % 32);
+}
+
+/* The sanitizers and the return of each call are the test; most damage is reported as well. */
+TEST(survives_random_damage)
+{
+	unsigned int reported = 0;
+	struct model random = {};
+
+	for (int round = 0; round < 200; round++) {
+		struct bench b;
+
+		bench_init(&b, round % 3 ? "" : "inject=lockup inject_skip=1", round % 2);
+		if (round % 4 >= 2) {
+			host_publish(b.h, &b.queue);
+			host_run(b.h, model_random(&random) % (50 * NS_PER_US));
+		}
+		for (int i = 0; i < 3; i++)
+			corrupt(&b, &random);
+		bench_run(&b);
+		host_recover(b.h);
+		reported += b.h->rule_count != 0;
+		host_free(b.h);
+	}
+	EXPECT(reported > 100);
+}
