@@ -401,7 +401,7 @@ static void check_reply(struct model *m, const struct tvb_request *request, cons
 static bool echoes(const struct tvb_request *request, const u8 *record)
 {
 	if (request->type == EVENT_LIMIT)
-		return get_le(record + 0x08, 8) == request->queue_info &&
+		return (!request->queue_info || get_le(record + 0x08, 8) == request->queue_info) &&
 		       get_le(record + 0x10, 4) == request->stamp;
 	return get_le(record + 0x08, 4) == request->slot &&
 	       get_le(record + 0x10, 4) == request->counter &&
@@ -419,7 +419,7 @@ static struct tvb_request *find_request(struct g16_tvbs *tvbs, const u8 *record)
 			continue;
 		if (echoes(request, record))
 			return request;
-		if (!likely || (likely->optional && likely->queue_info != request->queue_info))
+		if (!likely || likely->optional)
 			likely = request;
 	}
 	return likely;

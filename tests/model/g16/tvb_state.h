@@ -96,6 +96,7 @@ struct g16_tvbs {
 	struct g16_tvb slots[TVB_LAST_SLOT + 1];
 
 	LIST_HEAD(, g16_tvb_use) uses;
+
 	TAILQ_HEAD(, tvb_request) requests;
 	struct timer reply_timer;
 	u64 marks;

@@ -414,13 +414,18 @@ bool job_is_done(const struct job *job)
 	return host_load(job->client->h, SPACE_FW, w->driver_stamp, 4) == w->stamp;
 }
 
-void bench_init(struct bench *b, const char *options, bool is_render)
+void bench_init_on(struct bench *b, struct host *h, bool is_render)
 {
-	b->h = host_boot(options);
+	b->h = h;
 	client_init(&b->client, b->h, 2);
 	host_queue_init(b->h, &b->queue, 2);
 	job_init(&b->job, &b->client, &b->queue, is_render);
 	job_write(&b->job);
+}
+
+void bench_init(struct bench *b, const char *options, bool is_render)
+{
+	bench_init_on(b, host_boot(options), is_render);
 }
 
 void bench_run(struct bench *b)

@@ -136,6 +136,9 @@ struct bench {
 
 void bench_init(struct bench *b, const char *options, bool is_render);
 
+/* The same on a host that is ready. */
+void bench_init_on(struct bench *b, struct host *h, bool is_render);
+
 /* Publishes the queue, and lets the firmware do what it can. */
 void bench_run(struct bench *b);
 

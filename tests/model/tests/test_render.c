@@ -51,6 +51,10 @@ TEST(render_frames_of_every_shape_are_accepted)
 		{ 1023, 769, 6, 32, 32, 2, 40 },
 		{ 33, 17, 2048, 32, 32, 1, 8 },
 	};
+	static const char *const names[] = {
+		"render_width", "render_height", "render_layers", "render_utile_width",
+		"render_utile_height", "render_samples", "render_sample_size",
+	};
 	struct frame *frame;
 	struct bench b;
 
@@ -58,9 +62,6 @@ TEST(render_frames_of_every_shape_are_accepted)
 	bench_run(&b);
 	frame = &b.client.frame;
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
-		const char *names[] = { "render_width", "render_height", "render_layers",
-					"render_utile_width", "render_utile_height",
-					"render_samples", "render_sample_size" };
 		u64 *fields[] = { &frame->width, &frame->height, &frame->layers,
 				  &frame->utile_width, &frame->utile_height, &frame->samples,
 				  &frame->sample_size };
@@ -244,11 +245,10 @@ RENDER_MISTAKE(auxiliary_framebuffer_without_its_words, "scratch-dirty")
 
 RENDER_MISTAKE(scratch_cleared_after_the_vertex_stamp, "scratch-modified")
 {
-	const struct work_inputs *vertex = &b->job.render.vertex;
+	const struct work_inputs *w = &b->job.render.vertex;
 
 	host_publish(b->h, &b->queue);
-	for (int i = 0; i < 10000 && host_load(b->h, SPACE_FW, vertex->fw_stamp, 4) != vertex->stamp;
-	     i++)
+	for (int i = 0; i < 10000 && host_load(b->h, SPACE_FW, w->fw_stamp, 4) != w->stamp; i++)
 		host_run(b->h, NS_PER_US);
 	host_zero(b->h, b->client.context, fixed_scratch(b), GPU_PAGE_SIZE);
 }

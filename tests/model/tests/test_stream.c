@@ -15,8 +15,8 @@
 #define VDM_END		0xc0000000
 #define CDM_END		0x40000000
 #define BARRIER		0x20000008
-#define DRAW(count, instances)	0x61c00600, (count), (instances), 0
-#define LAUNCH_BODY	4, 3, 2, 1, 1, 1
+/* Followed by the vertex count, the instance count and the first vertex. */
+#define DRAW		0x61c00600
 #define WORDS(...) \
 	.words = { __VA_ARGS__ }, .length = sizeof((u32 []){ __VA_ARGS__ })
 
@@ -35,10 +35,10 @@ struct stream_case {
 
 static const struct stream_case cases[] = {
 	{ "apple9 draw with its state", STREAM_VDM, STREAM_APPLE9, STREAM_COMPLETE,
-	  WORDS(0x4000002e, 0, 0x1000000, 1, 0, 0, 0, 0x500, 0x4000000, DRAW(6, 4), VDM_END),
+	  WORDS(0x4000002e, 0, 0x1000000, 1, 0, 0, 0, 0x500, 0x4000000, DRAW, 6, 4, 0, VDM_END),
 	  .vertices = 24 },
 	{ "g13 draw with its padded state", STREAM_VDM, STREAM_G13, STREAM_COMPLETE,
-	  WORDS(BARRIER, 0x4000002e, 0, 0x40, 0, 0, 0, 0x520, 0, DRAW(3, 1), VDM_END),
+	  WORDS(BARRIER, 0x4000002e, 0, 0x40, 0, 0, 0, 0x520, 0, DRAW, 3, 1, 0, VDM_END),
 	  .vertices = 3 },
 	{ "apple9 indexed draw", STREAM_VDM, STREAM_APPLE9, STREAM_COMPLETE,
 	  WORDS(0x40000001, 0xffff, 0x61f20600, 0x100, 9, 2, 0, 4, 1, VDM_END), .vertices = 18 },
@@ -54,16 +54,16 @@ static const struct stream_case cases[] = {
 	  WORDS(0x70000600, ~0, ~0, ~0, ~0, ~0, ~0, 0xb2f00c00, ~0, ~0, ~0, ~0, ~0, ~0, ~0, ~0,
 		VDM_END) },
 	{ "apple9 link by window offset", STREAM_VDM, STREAM_APPLE9, STREAM_COMPLETE,
-	  WORDS(0x80000000, 0x800000c, ~0, DRAW(5, 1), VDM_END), .vertices = 5 },
+	  WORDS(0x80000000, 0x800000c, ~0, DRAW, 5, 1, 0, VDM_END), .vertices = 5 },
 	{ "g13 link by address", STREAM_VDM, STREAM_G13, STREAM_COMPLETE,
-	  WORDS(0x80000010, 0x800000c, ~0, DRAW(5, 1), VDM_END), .vertices = 5 },
+	  WORDS(0x80000010, 0x800000c, ~0, DRAW, 5, 1, 0, VDM_END), .vertices = 5 },
 	{ "two calls to one draw", STREAM_VDM, STREAM_APPLE9, STREAM_COMPLETE,
-	  WORDS(0x90000000, 0x8000014, 0x90000000, 0x8000014, VDM_END, DRAW(5, 1), 0x28000000),
-	  .vertices = 10 },
+	  WORDS(0x90000000, 0x8000014, 0x90000000, 0x8000014, VDM_END, DRAW, 5, 1, 0,
+		0x28000000), .vertices = 10 },
 	{ "vertex count saturates", STREAM_VDM, STREAM_APPLE9, STREAM_COMPLETE,
-	  WORDS(DRAW(~0, ~0), DRAW(~0, ~0), VDM_END), .vertices = UINT64_MAX },
+	  WORDS(DRAW, ~0, ~0, 0, DRAW, ~0, ~0, 0, VDM_END), .vertices = UINT64_MAX },
 	{ "unfilled hole", STREAM_VDM, STREAM_G13, STREAM_COMPLETE,
-	  WORDS(BARRIER, 0x520, 0, 0, 0, 0, 0, 0, 0, DRAW(3, 1), VDM_END), .holes = true,
+	  WORDS(BARRIER, 0x520, 0, 0, 0, 0, 0, 0, 0, DRAW, 3, 1, 0, VDM_END), .holes = true,
 	  .vertices = 3 },
 	{ "stale bytes in a hole", STREAM_VDM, STREAM_G13, STREAM_STOPPED,
 	  WORDS(BARRIER, 0x520, 0, ~0), .holes = true },
@@ -75,8 +75,8 @@ static const struct stream_case cases[] = {
 	{ "loop inside a call", STREAM_VDM, STREAM_APPLE9, STREAM_STOPPED,
 	  WORDS(0x90000000, 0x8000008, 0x80000000, 0x8000008) },
 	{ "zeroes", STREAM_VDM, STREAM_APPLE9, STREAM_FAULT, WORDS(0, 0), .fault = STREAM },
-	{ "no terminate", STREAM_VDM, STREAM_APPLE9, STREAM_FAULT, WORDS(DRAW(3, 1)), .vertices = 3,
-	  .fault = STREAM + 16 },
+	{ "no terminate", STREAM_VDM, STREAM_APPLE9, STREAM_FAULT, WORDS(DRAW, 3, 1, 0),
+	  .vertices = 3, .fault = STREAM + 16 },
 	{ "unmapped state record", STREAM_VDM, STREAM_APPLE9, STREAM_FAULT,
 	  WORDS(0x500, 0x4003ff0, VDM_END), .fault = STATE + AREA_SIZE },
 	{ "unmapped vertex shader", STREAM_VDM, STREAM_APPLE9, STREAM_FAULT,
@@ -88,12 +88,13 @@ static const struct stream_case cases[] = {
 	{ "loop of two links after a third", STREAM_VDM, STREAM_APPLE9, STREAM_ENDLESS,
 	  WORDS(0x80000000, 0x8000008, 0x80000000, 0x8000010, 0x80000000, 0x8000008) },
 	{ "apple9 launches", STREAM_CDM, STREAM_APPLE9, STREAM_COMPLETE,
-	  WORDS(0, 0x1000040, 1, 0x40000001, LAUNCH_BODY, 0x60000160,
+	  WORDS(0, 0x1000040, 1, 0x40000001, 4, 3, 2, 1, 1, 1, 0x60000160,
 		0x10000000, 0x1000040, 1, 0x40000001, 0x20, 0, CDM_END), .threads = 24 },
 	{ "g13 launches", STREAM_CDM, STREAM_G13, STREAM_COMPLETE,
-	  WORDS(0, 0x40, LAUNCH_BODY, 0x08000000, 0x40, 0x20, 0, 1, 1, 1, CDM_END), .threads = 24 },
+	  WORDS(0, 0x40, 4, 3, 2, 1, 1, 1, 0x08000000, 0x40, 0x20, 0, 1, 1, 1, CDM_END),
+	  .threads = 24 },
 	{ "unmapped compute shader", STREAM_CDM, STREAM_APPLE9, STREAM_FAULT,
-	  WORDS(0, 0x1000040, 0x100, 0x40000001, LAUNCH_BODY, CDM_END), .threads = 24,
+	  WORDS(0, 0x1000040, 0x100, 0x40000001, 4, 3, 2, 1, 1, 1, CDM_END), .threads = 24,
 	  .fault = USC_BASE + AREA_SIZE },
 	{ "unmapped grid", STREAM_CDM, STREAM_G13, STREAM_FAULT,
 	  WORDS(0x10000000, 0x40, 0x20, 0x3ff0, CDM_END), .fault = DATA + AREA_SIZE },
@@ -170,7 +171,7 @@ TEST(streams_with_a_random_word_are_survived)
 		c.words[bits(random, 31, 16) % (c.length / 4)] = random >> 32;
 		c.holes = true;
 		result = walk_case(&c);
-		if (result.blocks > 2)
-			EXPECT(result.outcome == STREAM_COMPLETE || result.outcome == STREAM_STOPPED);
+		EXPECT(result.blocks <= 2 || result.outcome == STREAM_COMPLETE ||
+		       result.outcome == STREAM_STOPPED);
 	}
 }

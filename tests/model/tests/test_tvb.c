@@ -6,6 +6,7 @@
 #define EVENT_LIMIT	7
 #define FIRST_PAGES	(4 * TVB_FIRST_BLOCKS)
 #define PAGE_VERTICES	(0x8000 / 32)
+#define TRACE_RING	(G16_S + 0xe5c40)
 #define RETRY_NS	(355 * NS_PER_MS)
 
 struct reply {
@@ -123,6 +124,27 @@ TEST(tvb_refusal_leads_to_partial_renders)
 	}
 }
 
+TEST(tvb_partial_renders_show_in_the_firmware_trace)
+{
+	struct host *h = host_create("");
+	u64 partial_starts = 0;
+	struct bench b;
+
+	h->settings.trace_mask = UINT32_MAX;
+	EXPECT(host_steps(h, HOST_POWER, HOST_BARRIER));
+	h->event_count = 0;
+	bench_init_on(&b, h, true);
+	demand(&b, 4 * FIRST_PAGES);
+	answer(&b, 0);
+	for (u64 i = 0, record = TRACE_RING; i < 512; i++, record += G16_RECORD_SIZE)
+		partial_starts += host_load(h, SPACE_FW, record + 0x2c, 2) == 4 &&
+				  host_load(h, SPACE_FW, record + 0x14, 8) &&
+				  host_load(h, SPACE_FW, record + 0x24, 8) ==
+				  b.job.render.fragment.queue_info;
+	EXPECT_EQ(partial_starts, 3);
+	expect_done(&b, 1, 3);
+}
+
 TEST(tvb_without_sync_grow_never_asks)
 {
 	struct bench b;
@@ -213,6 +235,16 @@ TEST(tvb_odd_events_take_a_refusal_or_no_reply)
 	answer(&b, 0);
 	host_run(b.h, NS_PER_S);
 	EXPECT_EQ(b.h->events[0][0], EVENT_LIMIT);
+	expect_done(&b, 1, 0);
+}
+
+TEST(tvb_unexpected_counter_is_echoed)
+{
+	struct bench b;
+
+	start(&b, "tvb_bad_counter=1", 100);
+	EXPECT(get_le(b.h->events[0] + 0x0c, 4));
+	answer(&b, 22);
 	expect_done(&b, 1, 0);
 }
 
