@@ -46,6 +46,13 @@ make_tests() {
 		O="$SOURCE/build/$2" CC="$cc" "${@:3}"
 }
 
+# make_agxctl OUTPUT [TARGET OR VARIABLE]...: builds for the guest, unless CC says otherwise.
+make_agxctl() {
+	mkdir -p "$BUILD/$1"
+	"$RIG/env" make --no-print-directory -j "$(nproc)" -C "$SOURCE/tools/agxctl" \
+		O="$SOURCE/build/$1" CC=aarch64-linux-gnu-gcc CPPFLAGS=-Werror "${@:2}"
+}
+
 # lock_build: keeps other processes out of build/ until this shell ends or calls unlock_build.
 lock_build() {
 	mkdir -p "$BUILD"
@@ -78,13 +85,14 @@ update() {
 	echo "$2" >"$stamp"
 }
 
-# update_all KERNEL: brings the driver, the model and the guest tests up to date.
+# update_all KERNEL: brings the driver, the model, the guest tests and agxctl up to date.
 update_all() {
 	local kdir
 
 	kdir=$(kernel_folder "$1")
 	update "$1" "$kdir $(fingerprint . \( -path ./build -o -path ./tests -o -path ./docs \
-		-o -name '.?*' \) -prune -o)" kbuild "$1" "$1"
+		-o -path ./tools -o -name '.?*' \) -prune -o)" kbuild "$1" "$1"
 	update model "$(fingerprint tests/model)" make_tests model model
 	update guest "$(fingerprint tests/guest tests/model/model.h)" make_tests guest guest
+	update guest-agxctl "$(fingerprint tools/agxctl fw dkms.conf)" make_agxctl guest-agxctl
 }

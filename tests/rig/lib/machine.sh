@@ -129,6 +129,7 @@ make_initramfs() {
 	cp "$RIG/guest/fstab" root/etc/
 	cp "$RIG_ROOT/usr/bin/busybox" root/boot/
 	cp -rL "$BUILD/guest/bin" root/opt/agx/
+	cp "$BUILD/guest-agxctl/agxctl" root/opt/agx/bin/
 	printf '%s\n' root:x:0:0::/root:/bin/bash nobody:x:65534:65534::/:/bin/sh >root/etc/passwd
 	printf '%s\n' root:x:0: nogroup:x:65534: >root/etc/group
 	add_modules
