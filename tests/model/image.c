@@ -10,7 +10,7 @@ void image_init(struct image *image, struct span span)
 {
 	image->span = span;
 	image->bytes = model_alloc(span.size);
-	image->names = model_alloc(span.size * sizeof(*image->names));
+	image->names = NULL;
 }
 
 void image_free(struct image *image)
@@ -21,6 +21,9 @@ void image_free(struct image *image)
 
 void image_put(struct image *image, u64 base, const struct image_field *fields)
 {
+	if (!image->names)
+		image->names = model_alloc(image->span.size * sizeof(*image->names));
+
 	for (const struct image_field *f = fields; f->name; f++) {
 		for (u32 i = 0; i < MAX(f->count, 1); i++) {
 			u64 offset = base + f->offset + i * (f->step ?: f->size);
@@ -32,17 +35,22 @@ void image_put(struct image *image, u64 base, const struct image_field *fields)
 	}
 }
 
+static const char *name_at(const struct image *image, u64 offset)
+{
+	return image->names ? image->names[offset] : NULL;
+}
+
 /* Shows up to 8 bytes around @offset that have one name, and returns where they end. */
 static u64 report_mismatch(struct model *m, const struct image *image, const u8 *found, u64 offset,
 			   const char *rule)
 {
-	const char *name = image->names[offset];
+	const char *name = name_at(image, offset);
 	u64 start = offset, end = offset;
 
-	while (name && start && image->names[start - 1] == name)
+	while (name && start && name_at(image, start - 1) == name)
 		start--;
 	start += (offset - start) / 8 * 8;
-	while (end < MIN(start + 8, image->span.size) && image->names[end] == name)
+	while (end < MIN(start + 8, image->span.size) && name_at(image, end) == name)
 		end++;
 
 	violation(m, rule, "%s +%#lx (%s, %lu bytes at %#lx) is %#lx, expected %#lx",
@@ -56,7 +64,7 @@ void image_check(struct model *m, const struct image *image, const char *rule)
 	u8 *found = model_alloc(image->span.size);
 	unsigned int mismatches = 0;
 
-	if (mem_read(m, image->span, found)) {
+	if (mem_read(m, image->span, found) && memcmp(found, image->bytes, image->span.size)) {
 		for (u64 i = 0; i < image->span.size && mismatches < MAX_MISMATCHES; i++) {
 			if (found[i] == image->bytes[i])
 				continue;

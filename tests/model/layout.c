@@ -80,3 +80,13 @@ bool layout_end(struct layout *l)
 	}
 	return !l->mismatches && !l->m->dead;
 }
+
+bool layout_check(struct model *m, const char *rule, struct span object, const void *bytes,
+		  const struct field *fields, size_t count)
+{
+	struct layout l;
+
+	layout_begin(&l, m, rule, object, bytes);
+	layout_fields(&l, 0, fields, count);
+	return layout_end(&l);
+}

@@ -56,6 +56,10 @@ void layout_registers(struct layout *l, const char *rule, unsigned int base,
 /* Checks that the rest is zero. Returns whether the whole object was right. */
 bool layout_end(struct layout *l);
 
+/* From beginning to end, for an object that has one table. */
+bool layout_check(struct model *m, const char *rule, struct span object, const void *bytes,
+		  const struct field *fields, size_t count);
+
 /* The value of entry @index of the register list at @list. */
 static inline u64 register_value(const u8 *list, unsigned int index)
 {

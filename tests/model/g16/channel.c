@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The rings that the host writes: twelve work channels and the control ring. */
 #include "g16.h"
+#include "layout.h"
 
 #define CURSOR_GARBAGE		0xdeadbeef
 #define CONTROL_NS		(10 * NS_PER_US)
@@ -181,6 +182,19 @@ void g16_work_doorbell(struct g16 *g, unsigned int priority, enum g16_engine eng
 	g16_schedule(g);
 }
 
+/* It changes nothing that is known. */
+static void check_unk_1b(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
+{
+	const struct field fields[] = {
+		{ 0x00, 4, "opcode", CONTROL_UNK_1B },
+		{ 0x04, 4, "unk_04", MIN(record[4], 2) },
+		{ 0x08, 4, "unk_08", record[8] == 2 ? 2 : 1 },
+	};
+
+	layout_check(g->m, "control-record", FW_SPAN(0, G16_CONTROL_SIZE, 0, "control record"),
+		     record, fields, ARRAY_SIZE(fields));
+}
+
 static void take_record(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 {
 	u32 opcode = get_le(record, 4);
@@ -190,7 +204,9 @@ static void take_record(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 		g16_exec_control(g->executor, record);
 	else if (opcode == CONTROL_DESTROY_CONTEXT)
 		g16_destroy_context(g, record);
-	else if (opcode != CONTROL_UNK_1B)
+	else if (opcode == CONTROL_UNK_1B)
+		check_unk_1b(g, record);
+	else
 		violation(g->m, "control-opcode",
 			  "control opcode %#x is not allowed after start-up", opcode);
 }

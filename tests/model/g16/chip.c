@@ -86,6 +86,7 @@ static const struct option options[] = {
 	{ OPTION(retire), .choices = CHOICES("prompt", "early", "late") },
 	{ OPTION(drop_irq), .max = UINT64_MAX },
 	{ OPTION(double_events), .max = 1 },
+	{ OPTION(compute_exclusive), .max = 1 },
 	{ OPTION(reset_peaks), .max = 1, .changed = reset_peaks },
 
 	{ OPTION(inject), .choices = CHOICES("none", "fault", "hang", "crash", "stuck_fragment",
@@ -145,6 +146,9 @@ static const struct counter counters[] = {
 	COUNTER(doorbells_control), COUNTER(interrupts),
 	WORKS(0), WORKS(1), WORKS(2), WORKS(3), COUNTER(barriers), COUNTER(barriers_kind1),
 	COUNTER(contexts), COUNTER(contexts_max), COUNTER(contexts_destroyed), COUNTER(lanes),
+	{ "busy_ns_vertex", offsetof(struct g16, count.busy_ns[G16_VERTEX]) },
+	{ "busy_ns_fragment", offsetof(struct g16, count.busy_ns[G16_FRAGMENT]) },
+	{ "busy_ns_compute", offsetof(struct g16, count.busy_ns[G16_COMPUTE]) },
 	{ "last_context", offsetof(struct g16, last_context) },
 	COUNTER(faults), COUNTER(halts), COUNTER(recoveries), COUNTER(aborted), COUNTER(crashes),
 	COUNTER(wraps_channel), COUNTER(wraps_control), COUNTER(wraps_lane), COUNTER(wraps_stamp),

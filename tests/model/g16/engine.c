@@ -119,23 +119,33 @@ static u64 duration(struct g16 *g)
 	return model_random(g->m) % (ns * (model_random(g->m) % 32 ? 2 : 32) + 1);
 }
 
+void g16_engine_vacate(struct g16 *g, enum g16_engine index)
+{
+	struct g16_engine_state *engine = &g->engines[index];
+
+	if (!engine->running)
+		return;
+	timer_stop(g->m, &engine->running->timer);
+	g16_lane_add_time(g, engine->running->lane, g->m->now - engine->running_since);
+	engine->running = NULL;
+}
+
 static void step(struct g16 *g, struct g16_job *job)
 {
-	struct g16_engine_state *engine = &g->engines[job->work.engine];
 	enum g16_step next = g16_exec_step(g->executor, &job->work);
 
 	if (g->m->dead)
 		return;
 	switch (next) {
 	case G16_DONE:
-		engine->running = NULL;
+		g16_engine_vacate(g, job->work.engine);
 		finish(g, job);
 		break;
 	case G16_BUSY:
 		timer_start(g->m, &job->timer, duration(g));
 		break;
 	case G16_STALLED:
-		engine->running = NULL;
+		g16_engine_vacate(g, job->work.engine);
 		job->state = JOB_STALLED;
 		break;
 	case G16_FAULT:
@@ -224,6 +234,13 @@ static struct g16_job *choose(struct g16 *g, struct g16_engine_state *engine)
 	return best->next;
 }
 
+static bool may_start(const struct g16 *g, enum g16_engine index)
+{
+	if (index == G16_FRAGMENT && g->fragment_stuck)
+		return false;
+	return !g->opt.compute_exclusive || !g->engines[G16_COMPUTE].running;
+}
+
 /* Returns whether the engine did anything. */
 static bool serve(struct g16 *g, enum g16_engine index)
 {
@@ -238,7 +255,7 @@ static bool serve(struct g16 *g, enum g16_engine index)
 		return true;
 	}
 
-	job = index == G16_FRAGMENT && g->fragment_stuck ? NULL : choose(g, engine);
+	job = may_start(g, index) ? choose(g, engine) : NULL;
 	if (!job)
 		return false;
 	injection = job->started ? INJECT_NONE : take_injection(g, &job->work);
@@ -248,6 +265,7 @@ static bool serve(struct g16 *g, enum g16_engine index)
 	}
 
 	engine->running = job;
+	engine->running_since = g->m->now;
 	job->state = JOB_RUNNING;
 	if (!job->started)
 		start(g, job);

@@ -123,13 +123,10 @@ static void read_barrier(struct g16 *g, struct g16_job *job, u64 va, struct g16_
 		{ 0x28, 4, "uuid", job->work.uuid },
 		{ 0x30, 4, "kind", bytes[0x30] & 1 },
 	};
-	struct layout l;
 
 	if (!readable)
 		return;
-	layout_begin(&l, g->m, "barrier", span, bytes);
-	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
-	layout_end(&l);
+	layout_check(g->m, "barrier", span, bytes, fields, ARRAY_SIZE(fields));
 	barrier->stamp = get_le(bytes + 0x04, 8);
 	barrier->value = get_le(bytes + 0x14, 4);
 	barrier->event_slot = get_le(bytes + 0x20, 4);

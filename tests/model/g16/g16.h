@@ -31,7 +31,7 @@ enum { RECOVERY_ABORT, RECOVERY_COMPLETE, RECOVERY_NEVER, RECOVERY_DEAD_LANE };
 struct g16_options {
 	u64 board, tree, domain_on, asc, root;
 	u64 boot_stall, boot_crash, late_cursors, early_pool, ignore_stop;
-	u64 pause, work_ns, report_ns, jitter, retire, drop_irq, double_events;
+	u64 pause, work_ns, report_ns, jitter, retire, drop_irq, double_events, compute_exclusive;
 	u64 inject, inject_on, inject_context, inject_skip, inject_address, trigger;
 	u64 halt_event, halt_list, recovery, fault_bank;
 	u64 reset_peaks;
@@ -41,7 +41,7 @@ struct g16_counters {
 	u64 register_writes, power_offs, interrupts;
 	u64 doorbells_render, doorbells_compute, doorbells_control;
 	u64 computes, renders, in_flight, in_flight_max, lane_max;
-	u64 works[G16_PRIORITIES], barriers, barriers_kind1;
+	u64 works[G16_PRIORITIES], barriers, barriers_kind1, busy_ns[G16_ENGINES];
 	u64 contexts, contexts_max, contexts_destroyed, lanes;
 	u64 faults, halts, recoveries, aborted, crashes;
 	u64 wraps_channel, wraps_control, wraps_lane, wraps_stamp;
@@ -155,6 +155,7 @@ struct g16_halt {
 struct g16_engine_state {
 	TAILQ_HEAD(, g16_lane) lanes;	/* with jobs, least recently served first */
 	struct g16_job *running;
+	u64 running_since;
 	u8 last[G16_WORK_MAX_SIZE];	/* the descriptor fetched last */
 	size_t last_size;
 };

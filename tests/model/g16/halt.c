@@ -167,11 +167,8 @@ void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fa
 	if (g->m->dead || halt->phase != PHASE_RUNNING)
 		return;
 	g16_power_up(g);
-	for (int engine = 0; engine < G16_ENGINES; engine++) {
-		if (g->engines[engine].running)
-			timer_stop(g->m, &g->engines[engine].running->timer);
-		g->engines[engine].running = NULL;
-	}
+	for (int engine = 0; engine < G16_ENGINES; engine++)
+		g16_engine_vacate(g, engine);
 
 	if (fault)
 		record_fault(g, culprit, fault);

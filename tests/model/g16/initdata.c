@@ -397,8 +397,9 @@ const struct g16_object g16_objects[] = {
 	  fill_fw_control },
 	{ STAGE_OPENING, FW(G16_CONTROL_RING + 0x40, 0x80, FW_CACHED, "opening control records"),
 	  fill_opening_records },
-	{ STAGE_OPENING, { 1, 0x7000000000, 0x400000, GPU_RW, "opening pool directory" },
+	{ STAGE_OPENING, { 1, 0x7000000000, 0x14000, GPU_RW, "opening pool directory" },
 	  fill_opening_directory },
+	{ STAGE_OPENING, { 1, 0x7000014000, 0x3ec000, GPU_RW, "rest of the opening directory" } },
 	{ STAGE_OPENING, { 1, 0x7000408000, 0x10000, GPU_RW, "opening pool block table" } },
 
 	{ STAGE_BOOTSTRAP, FW(G16_BUNDLE + 0x16240, G16_SLOT_SIZE, FW_CACHED, "boot channel slot"),

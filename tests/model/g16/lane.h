@@ -102,6 +102,7 @@ TAILQ_HEAD(g16_jobs, g16_job);
  * @next: the first of them that its engine has not finished
  * @load: its unfinished works and barriers, as the firmware limits them
  * @entries: ring entries that they take
+ * @busy_ns: how long its works have been on the engine
  * @dead: it never runs again
  * @link: in its engine's list, while it has jobs
  */
@@ -123,6 +124,7 @@ struct g16_lane {
 	struct g16_job *next;
 	unsigned int load;
 	unsigned int entries;
+	u64 busy_ns;
 	bool dead;
 	DECLARE_LINK(g16_lane) link;
 };
@@ -172,6 +174,7 @@ extern const char *const g16_engine_names[G16_ENGINES];
 /* queue.c */
 struct g16_lane *g16_lane_for_slot(struct g16 *g, const struct g16_slot *slot);
 void g16_lane_store(struct g16 *g, struct g16_lane *lane, unsigned int pointer, u32 index);
+void g16_lane_add_time(struct g16 *g, struct g16_lane *lane, u64 ns);
 void g16_destroy_context(struct g16 *g, const u8 record[G16_CONTROL_SIZE]);
 void g16_queues_audit(struct g16 *g);
 void g16_queues_free(struct g16 *g);
@@ -195,6 +198,9 @@ void g16_job_finished(struct g16 *g, struct g16_job *job);
 /* engine.c */
 void g16_engines_init(struct g16 *g);
 void g16_schedule(struct g16 *g);
+
+/* Takes the running job, if any, off an engine. */
+void g16_engine_vacate(struct g16 *g, enum g16_engine index);
 
 /* Stores the firmware stamps of the aborted jobs that are next on @lane. */
 void g16_skip_aborted(struct g16 *g, struct g16_lane *lane);

@@ -84,13 +84,11 @@ static void open_group(struct g16 *g, struct g16_group *group, const struct g16_
 		{ 0x10, 4, "unk_10", 0x50 },
 		{ 0x24, 4, "ctx", work->context },
 	};
-	struct layout l;
 
 	if (!readable)
 		return;
-	layout_begin(&l, g->m, "notifier", notifier_part(group, 0, NOTIFIER_FW_PART), bytes);
-	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
-	layout_end(&l);
+	layout_check(g->m, "notifier", notifier_part(group, 0, NOTIFIER_FW_PART), bytes, fields,
+		     ARRAY_SIZE(fields));
 	check_fw_part(g, group, bytes + NOTIFIER_FW_PART);
 
 	group->threshold_va = get_le(bytes, 8);

@@ -7,6 +7,8 @@
 
 #define INFO_SIZE		0xb0
 #define INFO_EVENT_SLOT		0x2c
+#define INFO_RUN_TIME		0x9c
+#define TICKS_PER_US		24
 #define SCHEDULER_AREA_SIZE	0x2410
 #define POINTERS_SIZE		0x60
 #define JOB_LIST_SIZE		0x18
@@ -14,16 +16,6 @@
 #define MAX_CAPACITY		0x10000
 
 const char *const g16_engine_names[G16_ENGINES] = { "vertex", "fragment", "compute" };
-
-static void check_fields(struct model *m, const char *rule, struct span span, const void *bytes,
-			 const struct field *fields, size_t count)
-{
-	struct layout l;
-
-	layout_begin(&l, m, rule, span, bytes);
-	layout_fields(&l, 0, fields, count);
-	layout_end(&l);
-}
 
 static void register_context(struct g16 *g, struct g16_queue *queue, struct span context)
 {
@@ -53,9 +45,9 @@ static struct g16_queue *new_queue(struct g16 *g, u64 context_va, u64 job_list_v
 	struct model *m = g->m;
 	struct g16_queue *queue;
 
-	check_fields(m, "scheduler-context", context, NULL, context_fields,
+	layout_check(m, "scheduler-context", context, NULL, context_fields,
 		     ARRAY_SIZE(context_fields));
-	check_fields(m, "job-list", job_list, NULL, job_list_fields, ARRAY_SIZE(job_list_fields));
+	layout_check(m, "job-list", job_list, NULL, job_list_fields, ARRAY_SIZE(job_list_fields));
 	if (map_get(&g->job_lists, job_list_va))
 		fatal(m, "job-list", "job list %#lx belongs to another queue", job_list_va);
 	if (!unused)
@@ -99,7 +91,7 @@ static void check_info(struct g16 *g, struct span span, const u8 *info)
 		{ 0xa4, 8, "context", get_le(info + 0xa4, 8) },
 	};
 
-	check_fields(g->m, "queue-info", span, info, fields, ARRAY_SIZE(fields));
+	layout_check(g->m, "queue-info", span, info, fields, ARRAY_SIZE(fields));
 	if (map_get(&g->uuids, uuid))
 		violation(g->m, "lane-uuid", "lane %#lx has uuid %#x, as an earlier lane had",
 			  span.va, uuid);
@@ -117,7 +109,7 @@ static void check_pointers(struct g16 *g, struct g16_lane *lane)
 	};
 
 	if (readable)
-		check_fields(g->m, "lane-pointers", span, bytes, fields, ARRAY_SIZE(fields));
+		layout_check(g->m, "lane-pointers", span, bytes, fields, ARRAY_SIZE(fields));
 	lane->capacity = fields[1].value;
 	if (lane->capacity < 2 || lane->capacity > MAX_CAPACITY)
 		fatal(g->m, "lane-pointers", "lane %#lx has a capacity of %#x", lane->info,
@@ -220,6 +212,14 @@ void g16_lane_store(struct g16 *g, struct g16_lane *lane, unsigned int pointer, 
 	mem_store(g->m, FW_SPAN(lane->pointers + pointer, 4, FW_SHARED, "lane pointers"), index);
 }
 
+void g16_lane_add_time(struct g16 *g, struct g16_lane *lane, u64 ns)
+{
+	g->count.busy_ns[lane->engine] += ns;
+	lane->busy_ns += ns;
+	mem_store(g->m, FW_SPAN(lane->info + INFO_RUN_TIME, 4, FW_CACHED, "queue info"),
+		  lane->busy_ns * TICKS_PER_US / NS_PER_US);
+}
+
 static void free_queue(struct g16 *g, struct g16_queue *queue)
 {
 	for (int engine = 0; engine < G16_ENGINES; engine++) {
@@ -273,7 +273,7 @@ void g16_destroy_context(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 
 	if (!readable)
 		return;
-	check_fields(g->m, "destroy-record", FW_SPAN(va, G16_CONTROL_SIZE, 0, "record for context"),
+	layout_check(g->m, "destroy-record", FW_SPAN(va, G16_CONTROL_SIZE, 0, "record for context"),
 		     record, fields, ARRAY_SIZE(fields));
 	if (!queue)
 		return;

@@ -23,6 +23,7 @@
  * @ram: MODEL_RAM_SIZE bytes
  * @next_page: the next free physical page
  * @roots: each space's root table, or 0
+ * @like_reference: the handshake starts the crash log early and echoes its message
  * @no_tlbi: changes to the page tables are not followed by invalidations
  * @no_drain: interrupts are taken, but the rings are left alone
  * @rtkit_message: the latest message on endpoint 0
@@ -48,6 +49,7 @@ struct host {
 	u8 *ram;
 	u64 next_page;
 	u64 roots[CONTEXTS + 1];
+	bool like_reference;
 	bool no_tlbi;
 	bool no_drain;
 	u64 rtkit_message;

@@ -59,11 +59,18 @@ static bool handshake(struct host *h)
 	u64 system;
 
 	host_write_sgx(h, CPU_CONTROL, 0x10);
-	host_send(h, 0, MANAGEMENT(6, 0x220));
+	if (!h->like_reference)
+		host_send(h, 0, MANAGEMENT(6, 0x220));
 	if (receive(h) != MANAGEMENT(1, 0xc000c))
 		return false;
 	host_send(h, 0, MANAGEMENT(2, 0xc000c));
 	system = receive(h);
+	if (h->like_reference) {
+		start_endpoint(h, 1);
+		system &= ~BIT(1);
+		host_run(h, 0);
+		host_send(h, 1, h->crash_buffer);
+	}
 	host_send(h, 0, MANAGEMENT(8, 1));
 	if (receive(h) != MANAGEMENT(8, BIT(51) | BIT(32) | 3))
 		return false;
@@ -94,6 +101,8 @@ static void write_objects(struct host *h, enum g16_stage stage)
 			continue;
 		if (!*host_leaf(h, span.space, span.va))
 			host_map(h, span.space, span.va, span.size, span.classes);
+		if (!object->fill)
+			continue;
 		g16_object_image(object, &in, &image);
 		host_write(h, span.space, span.va, image.bytes, span.size);
 		image_free(&image);

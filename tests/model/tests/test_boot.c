@@ -51,6 +51,14 @@ TEST(boots_with_every_variant_of_the_firmware)
 	expect_ready(host_create("root=unlinked early_pool=1 late_crashlog=1"));
 }
 
+TEST(boots_with_the_reference_drivers_handshake)
+{
+	struct host *h = host_create("");
+
+	h->like_reference = true;
+	expect_ready(h);
+}
+
 TEST(boots_with_the_other_settings)
 {
 	struct host *h = host_create("");

@@ -38,7 +38,11 @@ static void wrong_word(enum place place, u64 offset, u32 amount, const char *rul
 }
 
 #define WRONG_WORD(name, place, offset, amount, rule) \
-	TEST(catches_##name) { wrong_word(place, offset, amount, rule); }
+	TEST(catches_##name) \
+	{ \
+		wrong_word(place, offset, amount, rule); \
+	} \
+	static void test_catches_##name(void)
 
 WRONG_WORD(a_wrong_stamp_step, IN_COMPUTE_SLOT, 0x810, 0x100, "stamp-step");
 WRONG_WORD(a_work_with_another_event_slot, IN_COMPUTE_SLOT, 0x814, 1, "event-slot");

@@ -139,6 +139,24 @@ TEST(engines_overlap_unless_a_barrier_orders_them)
 	}
 }
 
+TEST(an_exclusive_compute_work_holds_up_a_render_and_both_are_timed)
+{
+	struct job render;
+	struct bench b;
+
+	bench_init(&b, "compute_exclusive=1 work_ns=1000000", false);
+	host_publish(b.h, &b.queue);
+	job_init(&render, &b.client, &b.queue, true);
+	job_write(&render);
+	host_publish(b.h, &b.queue);
+	host_run(b.h, 5 * NS_PER_MS / 2);
+	EXPECT(job_is_done(&b.job) && !job_is_done(&render));
+	host_settle(b.h);
+	EXPECT_EQ(host_get(b.h, "busy_ns_fragment"), NS_PER_MS);
+	EXPECT_EQ(word(&b, b.queue.lanes[G16_COMPUTE].info + 0x9c), 24000);
+	host_finish(b.h, NULL);
+}
+
 TEST(the_better_priority_runs_first)
 {
 	struct host_queue low_queue;
