@@ -150,10 +150,11 @@ static void check_wedge(const char *set_up, const char *options)
 	model_audit();
 }
 
-TEST_OF_KIND(failure, fault_wedges_the_device, TEST_FINAL)
+TEST_OF_KIND(failure, fault_without_recovery_wedges_the_device, TEST_FINAL)
 {
 	struct counter faults = counter_start("faults");
 
+	param_set("halt_recovery", 0);
 	check_wedge("pause=1 inject=fault", "pause=0");
 	CHECK_EQ(counted(faults), 1);
 }

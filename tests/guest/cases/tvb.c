@@ -142,21 +142,29 @@ TEST(tvb, repeated_requests_are_all_refused)
 	struct growth seen = growth_start();
 
 	model_set("tvb_retry=2");
-	CHECK_EQ(run(c, render_needing(c, c->chip->tvb_first_blocks + 1)), 0);
+	CHECK_EQ(run(c, render_needing(c, 10 * c->chip->tvb_first_blocks)), 0);
 	CHECK_LE(3, counted(seen.requests));
 	CHECK_EQ(counted(seen.refusals), counted(seen.requests));
 	CHECK(counted(seen.partials));
+
+	context("and at last the memory limit");
+	seen = growth_start();
+	model_set("tvb_min_blocks=40");
+	CHECK_EQ(run(c, render_needing(c, 80)), ENOMEM);
+	CHECK_LE(3, counted(seen.refusals));
 }
 
 TEST(tvb, requests_count_as_progress)
 {
 	struct client *c = client_at_ceiling();
+	struct growth seen = growth_start();
 
 	/* The requests come 355 ms apart, for longer than the timeout. */
 	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
 	param_set("job_timeout_ms", 2000);
 	model_set("tvb_retry=7");
-	CHECK_EQ(run(c, render_needing(c, c->chip->tvb_first_blocks + 1)), 0);
+	CHECK_EQ(run(c, render_needing(c, 10 * c->chip->tvb_first_blocks)), 0);
+	CHECK_LE(8, counted(seen.requests));
 }
 
 TEST(tvb, memory_limit_fails_only_that_render)
