@@ -330,6 +330,8 @@ static void agx_job_settle_locked(struct agx_job *job, unsigned int commands)
 	if (job->unsettled)
 		return;
 
+	if (job->published)
+		agx_fairness_end_locked(job);
 	if (job->has_slots)
 		agx_job_fw(job)->backend->release_locked(job->queue->fw_queue, job->kinds);
 	agx_job_release(job);

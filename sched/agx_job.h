@@ -7,6 +7,7 @@
 
 #include "fw/agx_command.h"
 #include "mmu/agx_vm.h"
+#include "sched/agx_fairness.h"
 
 struct agx_queue;
 
@@ -29,6 +30,7 @@ struct agx_queue;
  * @reserved: how many of the first commands have their memory
  * @published: how many of the first the firmware has been given; under &agx_fw.lock
  * @unsettled: commands that have neither retired nor been cancelled; under &agx_fw.lock
+ * @fairness: under &agx_fw.lock
  * @signal_link: in &agx_queue.unsignalled; under &agx_queue.lock
  * @unfinished: commands that its fence waits for; under &agx_queue.lock
  * @error: for its fence; under &agx_queue.lock
@@ -53,6 +55,7 @@ struct agx_job {
 	unsigned int reserved;
 	unsigned int published;
 	unsigned int unsettled;
+	struct agx_fairness_job fairness;
 
 	struct list_head signal_link;
 	unsigned int unfinished;

@@ -69,7 +69,8 @@ static bool agx_queue_publish_job(struct agx_queue *queue, struct agx_job *job)
 	struct agx_scheduler *scheduler = queue->scheduler;
 	int count = job->refusal ?: agx_queue_error(queue);
 
-	if (!count && !scheduler->suspended)
+	if (!count && !scheduler->suspended &&
+	    (job->published || agx_fairness_may_begin_locked(job)))
 		count = scheduler->fw->backend->publish_locked(queue->fw_queue,
 							       &job->commands[job->published],
 							       job->count - job->published);
@@ -79,6 +80,8 @@ static bool agx_queue_publish_job(struct agx_queue *queue, struct agx_job *job)
 	}
 
 	if (count) {
+		if (!job->published)
+			agx_fairness_begin_locked(job);
 		job->published += count;
 		trace_agx_job_publish(job, count);
 		agx_scheduler_published_locked(scheduler);

@@ -6,6 +6,8 @@
 
 #include <drm/gpu_scheduler.h>
 
+#include "sched/agx_fairness.h"
+
 struct agx_fw_queue;
 struct agx_sched_vm;
 struct agx_scheduler;
@@ -31,6 +33,7 @@ struct agx_usage;
  * @unpublished: jobs that have been run and are not wholly published, oldest first;
  *	under &agx_fw.lock
  * @skipping: the next job to be admitted follows one that failed; under &agx_fw.lock
+ * @fairness: its compute work; under &agx_fw.lock
  * @lock: covers the rest; taken in the interrupt
  * @unsignalled: jobs that have been run, oldest first
  * @failing: the next job to signal follows one that failed
@@ -55,6 +58,7 @@ struct agx_queue {
 	struct list_head blocked_link;
 	struct list_head unpublished;
 	bool skipping;
+	struct agx_fairness_queue fairness;
 
 	spinlock_t lock;
 	struct list_head unsignalled;

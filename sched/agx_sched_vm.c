@@ -58,6 +58,9 @@ static void agx_sched_vm_release(struct kref *ref)
 {
 	struct agx_sched_vm *vm = container_of(ref, typeof(*vm), ref);
 
+	scoped_guard(mutex, &vm->scheduler->fw->lock)
+		agx_fairness_forget_vm_locked(vm);
+
 	agx_tvb_fini(&vm->tvb);
 	vm->scheduler->fw->backend->vm_destroy(vm->fw_vm);
 	agx_vm_put(vm->vm);

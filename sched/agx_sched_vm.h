@@ -18,6 +18,7 @@ struct drm_file;
  * @vm: the mappings
  * @fw_vm: the back end's state
  * @tvb: its Tiled Vertex Buffer
+ * @has_rendered: it counts in &agx_fairness.rendering_vms; under &agx_fw.lock
  */
 struct agx_sched_vm {
 	struct kref ref;
@@ -25,6 +26,7 @@ struct agx_sched_vm {
 	struct agx_vm *vm;
 	struct agx_fw_vm *fw_vm;
 	struct agx_tvb tvb;
+	bool has_rendered;
 };
 
 struct agx_sched_vm *agx_sched_vm_create(struct agx_scheduler *scheduler, struct drm_file *owner,

@@ -219,6 +219,7 @@ int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, 
 	INIT_LIST_HEAD(&scheduler->waiting);
 	INIT_LIST_HEAD(&scheduler->blocked);
 	INIT_LIST_HEAD(&scheduler->queues);
+	agx_fairness_init(&scheduler->fairness);
 
 	fw->events = &agx_scheduler_events;
 	fw->listener = scheduler;

@@ -7,6 +7,7 @@
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
+#include "sched/agx_fairness.h"
 #include "sched/agx_incident.h"
 #include "sched/agx_watchdog.h"
 #include "tvb/agx_tvb.h"
@@ -30,6 +31,7 @@ struct seq_file;
  * @waiting: jobs that wait for slots, oldest first
  * @blocked: queues that have commands for which the firmware has no room yet
  * @queues: all of them
+ * @fairness: keeps compute work from holding up renders
  * @suspended: nothing is to be published
  * @wedged: the failure has been dealt with
  * @service_runs: how often the firmware was looked at
@@ -51,6 +53,7 @@ struct agx_scheduler {
 	struct list_head waiting;
 	struct list_head blocked;
 	struct list_head queues;
+	struct agx_fairness fairness;
 	bool suspended;
 	bool wedged;
 	u64 service_runs;
