@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Jobs that fail through their fences, and a device that fails for good. */
 #include "test.h"
+#include "uevent.h"
 
 #define CLIENTS	3
 
@@ -114,7 +115,7 @@ static void check_wedge(const char *set_up, const char *options)
 	u32 published[CLIENTS], waiting[CLIENTS];
 	struct gate gates[CLIENTS];
 	struct counter doorbells;
-	int log = log_open();
+	int log = log_open(), uevents = uevents_open();
 
 	for (int i = 0; i < CLIENTS; i++)
 		clients[i] = client_warm();
@@ -147,6 +148,7 @@ static void check_wedge(const char *set_up, const char *options)
 	}
 	driver_settle();
 	CHECK_EQ(counted(doorbells), 0);
+	CHECK_EQ(uevents_count(uevents, "WEDGED=unknown"), 1);
 	model_audit();
 }
 
@@ -170,4 +172,23 @@ TEST_OF_KIND(failure, crash_wedges_the_device, TEST_FINAL)
 	/* The watchdog must not be what notices. */
 	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
 	check_wedge("pause=1", "trigger=crash");
+}
+
+TEST_OF_KIND(failure, failed_recovery_wedges_the_device, TEST_FINAL)
+{
+	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
+	check_wedge("pause=1 inject=fault recovery=never", "pause=0");
+}
+
+TEST_OF_KIND(failure, crash_during_recovery_wedges_the_device, TEST_FINAL)
+{
+	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
+	check_wedge("pause=1 inject=fault recovery=crash", "pause=0");
+	CHECK_EQ(model_get("crashes"), 1);
+}
+
+TEST_OF_KIND(failure, wild_cursor_wedges_the_device, TEST_FINAL)
+{
+	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
+	check_wedge("pause=1", "trigger=wild_cursor");
 }

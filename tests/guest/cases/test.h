@@ -16,6 +16,8 @@
 enum test_kind {
 	/* Runs with the rest of its group. */
 	TEST_ORDINARY,
+	/* The same, and faults the GPU on purpose. */
+	TEST_FAULTING,
 	/* Needs a boot with certain options, so it runs only when named in full. */
 	TEST_SPECIAL,
 	/* The same, and leaves the device wedged, so nothing can follow it. */
@@ -42,6 +44,10 @@ void test_register(struct test *test);
 	static void group##_##name(void)
 
 #define TEST(group, name)	TEST_OF_KIND(group, name, TEST_ORDINARY)
+
+#define HALT_DEFAULTS									\
+	"inject_on=any inject_context=0 fault_bank=0 halt_event=prompt halt_list=exact "	\
+	"recovery=abort"
 
 #define DRM_DEBUG_PATH		"/sys/module/drm/parameters/debug"
 #define TRACE_PATH		"/sys/kernel/tracing/"

@@ -13,6 +13,7 @@
 	"pause=0 work_ns=20000 jitter=0 inject=none retire=prompt drop_irq=0 "		\
 	"tvb_demand=0 tvb_min_blocks=0 tvb_retry=0 tvb_double_request=0 "		\
 	"tvb_late_reply=0 tvb_quiet=0 tvb_bad_counter=0 tvb_frame_minimum=0 "		\
+	"double_events=0 compute_exclusive=0 compute_ns=0 " HALT_DEFAULTS " "		\
 	"render_suspend=0"
 
 static struct {
@@ -38,7 +39,7 @@ static bool selects(const char *argument, const struct test *test)
 
 	if (!strcmp(argument, test->name))
 		return true;
-	return test->kind == TEST_ORDINARY && !strncmp(argument, test->name, length) &&
+	return test->kind <= TEST_FAULTING && !strncmp(argument, test->name, length) &&
 	       test->name[length] == '/';
 }
 
@@ -103,7 +104,7 @@ static bool run_test(const struct test *test, unsigned int number)
 			puts("Bail out! The device did not become idle.");
 			exit(EXIT_FAILURE);
 		}
-		passed &= stayed_level(faults);
+		passed &= test->kind == TEST_FAULTING || stayed_level(faults);
 	}
 	passed &= stayed_level(violations);
 	printf("%s %u - %s\n", passed ? "ok" : "not ok", number, test->name);

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * System sleep. The model reports a violation if the power domain is switched off, the
+ * firmware is restarted, or a register is touched while the GPU is powered down.
+ */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "test.h"
+
+#define STATE_PATH	"/sys/power/state"
+#define ALARM_PATH	"/sys/class/rtc/rtc0/wakealarm"
+
+static int try_state(const char *state)
+{
+	int fd = MUST(open(STATE_PATH, O_WRONLY));
+	int error = write(fd, state, strlen(state)) < 0 ? errno : 0;
+
+	close(fd);
+	return error;
+}
+
+/* An alarm that comes early cancels the attempt, and one that came before it would be lost. */
+static void suspend_to_idle(void)
+{
+	for (int seconds = 2; ; seconds++) {
+		int error;
+
+		file_write("/sys/power/wakeup_count", "%s", strdupa(file_read("/sys/power/wakeup_count")));
+		file_write(ALARM_PATH, "0");
+		file_write(ALARM_PATH, "+%d", seconds);
+		error = try_state("freeze");
+		if (!error)
+			return;
+		CHECK_EQ(error, EBUSY);
+		CHECK_LT(seconds, 10);
+	}
+}
+
+static void sleep_with_work_in_flight(struct client *c)
+{
+	struct stamps stamps = stamps_create(c, KINDS);
+	u32 syncs[KINDS];
+
+	model_set("pause=1 work_ns=150000000");
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		syncs[kind] = submit(c, c->queue, command_stamped(command_create(c, kind), &stamps, kind),
+				     0);
+	wait_in_flight(KINDS);
+
+	trace_start("agx:agx_job_signal power:suspend_resume");
+	model_set("pause=0");
+	suspend_to_idle();
+
+	/* Both fences signalled before the machine slept. */
+	CHECK(!strstr(strstr(trace_stop(), "machine_suspend") ?: "agx_job_signal", "agx_job_signal"));
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		CHECK_EQ(sync_result(c, syncs[kind]), 0);
+	model_set("work_ns=20000");
+}
+
+static void sleep_with_a_job_waiting(struct client *c)
+{
+	struct gate gate = gate_create(c);
+	u32 waiting = submit(c, c->queue, command_create(c, RENDER), gate.sync);
+
+	suspend_to_idle();
+	CHECK(!sync_is_signalled(c, waiting));
+	gate_open(&gate);
+	CHECK_EQ(sync_result(c, waiting), 0);
+}
+
+static void check_cycles(int cycles)
+{
+	struct client *c = client_warm();
+	struct bo bo = tagged_bo(c, 1, 7, 0);
+
+	bo_bind(c, &bo, va_alloc(c, bo.size), BIND_RO);
+	/* Shorter than the sleep, which must not count. */
+	param_set("job_timeout_ms", 1000);
+
+	for (int cycle = 0; cycle < cycles; cycle++) {
+		context("cycle %d", cycle);
+		alarm(PATIENCE_S);
+		if (cycle % 3 == 0)
+			suspend_to_idle();
+		else if (cycle % 3 == 1)
+			sleep_with_work_in_flight(c);
+		else
+			sleep_with_a_job_waiting(c);
+
+		CHECK_EQ(run(c, command_create(c, RENDER)), 0);
+		gpu_enter(c);
+		expect_gpu_word(bo.va, page_tag(7, 0), "r");
+	}
+}
+
+TEST(sleep, suspend_to_idle)
+{
+	check_cycles(3);
+}
+
+TEST_OF_KIND(sleep, fifty_cycles, TEST_SPECIAL)
+{
+	check_cycles(50);
+}
+
+/* Only the stock kernel can hibernate. */
+TEST_OF_KIND(sleep, hibernation_is_refused, TEST_SPECIAL)
+{
+	struct client *c = client_warm();
+	int log = log_open();
+
+	CHECK_EQ(try_state("disk"), EOPNOTSUPP);
+	CHECK(strstr(log_read(log, LOG_ERR), "refusing to hibernate"));
+	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
+}
+
+/* After a case that has wedged the device. */
+TEST_OF_KIND(sleep, while_wedged, TEST_FINAL)
+{
+	CHECK(!strstr(file_read(debugfs_path("stats")), "state: running"));
+	suspend_to_idle();
+}
