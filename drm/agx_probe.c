@@ -44,7 +44,9 @@ static int agx_prepare(struct agx_device *agx, struct platform_device *pdev,
 	if (IS_ERR(agx->fw))
 		return PTR_ERR(agx->fw);
 
-	return agx_scheduler_init(&agx->scheduler, &agx->drm, agx->fw) ?: agx_sleep_init(agx);
+	return agx_reclaim_start(&agx->fw->reclaim, &pdev->dev) ?:
+	       agx_scheduler_init(&agx->scheduler, &agx->drm, agx->fw) ?:
+	       agx_sleep_init(agx);
 }
 
 static void agx_start(struct agx_device *agx)

@@ -32,6 +32,7 @@ void agx_fw_init(struct agx_fw *fw, const struct agx_backend *backend, struct de
 	fw->params.max_commands_per_submission = AGX_MAX_COMMANDS;
 	fw->params.max_attachments = AGX_MAX_ATTACHMENTS;
 	fw->params.command_timestamp_frequency_hz = NSEC_PER_SEC;
+	agx_reclaim_init(&fw->reclaim);
 	mutex_init(&fw->lock);
 	atomic_set(&fw->failure, AGX_FAILURE_NONE);
 }

@@ -6,6 +6,7 @@
 #include <linux/mutex.h>
 
 #include "fw/agx_command.h"
+#include "fw/agx_reclaim.h"
 #include "fw/agx_timestamps.h"
 #include "fw/agx_tvb_geometry.h"
 
@@ -84,6 +85,7 @@ struct agx_fw_events {
  * @tvb: TVB geometry
  * @queue_depth: commands of one queue that the firmware can hold at best
  * @timestamps: where user timestamp buffers are mapped
+ * @reclaim: frees idle pools under memory pressure
  * @lock: covers publishing, retiring and all that is lent to jobs. Fences wait
  *	for its holder, so it is never held across memory reclaim.
  * @failure: the first &enum agx_failure
@@ -98,6 +100,7 @@ struct agx_fw {
 	struct agx_tvb_geometry tvb;
 	unsigned int queue_depth;
 	struct agx_timestamp_window timestamps;
+	struct agx_reclaim reclaim;
 	struct mutex lock;
 	atomic_t failure;
 };

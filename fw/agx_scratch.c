@@ -10,8 +10,8 @@
  * steady client allocates nothing.
  *
  * The memory is charged to the client and never leaves its VM. A pool that no
- * command needs is freed when newer sizes push it out, or when its addresses
- * are wanted.
+ * command needs is freed when newer sizes push it out, when its addresses are
+ * wanted, or under memory pressure.
  */
 
 #include <linux/log2.h>
@@ -38,7 +38,9 @@
  * struct agx_scratch_pool - the areas of one size
  * @link: in &agx_scratch_heap.pools
  * @heap: its heap
+ * @kind: of the commands that use it; neither kind may find what the other left
  * @size: bytes in each area
+ * @last_reserved: in jiffies; under &agx_scratch_heap.grow_lock
  * @total: how many areas it has; under &agx_fw.lock
  * @idle: those not in use; under &agx_fw.lock
  * @demand: reservations not yet given up; under &agx_fw.lock
@@ -46,21 +48,13 @@
 struct agx_scratch_pool {
 	struct list_head link;
 	struct agx_scratch_heap *heap;
+	enum agx_command_kind kind;
 	u64 size;
+	unsigned long last_reserved;
 	unsigned int total;
 	struct list_head idle;
 	unsigned int demand;
 };
-
-void agx_scratch_heap_init(struct agx_scratch_heap *heap, struct agx_fw *fw,
-			   struct agx_space *space, u64 start, u64 size)
-{
-	heap->fw = fw;
-	heap->space = space;
-	mutex_init(&heap->grow_lock);
-	drm_mm_init(&heap->mm, start, size);
-	INIT_LIST_HEAD(&heap->pools);
-}
 
 static void agx_scratch_free(struct agx_scratch_heap *heap, struct agx_scratch *scratch)
 {
@@ -86,32 +80,65 @@ static void agx_scratch_pool_free(struct agx_scratch_pool *pool)
 	kfree(pool);
 }
 
-/* Frees the pools that nothing needs, but for the @keep most recently used. */
-static void agx_scratch_trim(struct agx_scratch_heap *heap, unsigned int keep)
+/* Frees the pools that nothing needs or has for @idle_jiffies, but for the latest @keep. */
+static void agx_scratch_trim(struct agx_scratch_heap *heap, unsigned int keep,
+			     unsigned long idle_jiffies)
 {
 	struct agx_scratch_pool *pool, *next;
 	unsigned int seen = 0;
-	bool needed;
 
 	lockdep_assert_held(&heap->grow_lock);
 
 	list_for_each_entry_safe(pool, next, &heap->pools, link) {
-		if (seen++ < keep)
-			continue;
-
-		/* Demand rises only under the grow lock. */
-		scoped_guard(mutex, &heap->fw->lock)
-			needed = pool->demand;
-		if (!needed)
+		/* Demand rises only under the grow lock. Pairs with unreserving. */
+		if (seen++ >= keep && !smp_load_acquire(&pool->demand) &&
+		    time_after_eq(jiffies, pool->last_reserved + idle_jiffies))
 			agx_scratch_pool_free(pool);
 	}
+}
+
+static unsigned long agx_scratch_count(struct agx_reclaimable *cache)
+{
+	return READ_ONCE(container_of(cache, struct agx_scratch_heap, reclaimable)->bytes) >>
+	       PAGE_SHIFT;
+}
+
+static unsigned long agx_scratch_scan(struct agx_reclaimable *cache, unsigned long pages)
+{
+	struct agx_scratch_heap *heap = container_of(cache, typeof(*heap), reclaimable);
+	u64 before;
+
+	ACQUIRE(mutex_try, lock)(&heap->grow_lock);
+	if (ACQUIRE_ERR(mutex_try, &lock))
+		return 0;
+
+	before = heap->bytes;
+	agx_scratch_trim(heap, 0, AGX_RECLAIM_IDLE);
+
+	return (before - heap->bytes) >> PAGE_SHIFT;
+}
+
+void agx_scratch_heap_init(struct agx_scratch_heap *heap, struct agx_fw *fw,
+			   struct agx_space *space, u64 start, u64 size)
+{
+	heap->fw = fw;
+	heap->space = space;
+	heap->size = size;
+	mutex_init(&heap->grow_lock);
+	drm_mm_init(&heap->mm, start, size);
+	INIT_LIST_HEAD(&heap->pools);
+
+	heap->reclaimable.count = agx_scratch_count;
+	heap->reclaimable.scan = agx_scratch_scan;
+	agx_reclaim_add(&fw->reclaim, &heap->reclaimable);
 }
 
 /* After all reservations have ended. */
 void agx_scratch_heap_fini(struct agx_scratch_heap *heap)
 {
+	agx_reclaim_remove(&heap->fw->reclaim, &heap->reclaimable);
 	scoped_guard(mutex, &heap->grow_lock)
-		agx_scratch_trim(heap, 0);
+		agx_scratch_trim(heap, 0, 0);
 
 	drm_mm_takedown(&heap->mm);
 	mutex_destroy(&heap->grow_lock);
@@ -162,7 +189,8 @@ static int agx_scratch_pool_grow(struct agx_scratch_pool *pool)
 	return 0;
 }
 
-static struct agx_scratch_pool *agx_scratch_find_pool(struct agx_scratch_heap *heap, u64 size)
+static struct agx_scratch_pool *agx_scratch_find_pool(struct agx_scratch_heap *heap,
+						      enum agx_command_kind kind, u64 size)
 {
 	struct agx_scratch_pool *pool;
 
@@ -170,19 +198,20 @@ static struct agx_scratch_pool *agx_scratch_find_pool(struct agx_scratch_heap *h
 				    AGX_PAGE_SIZE));
 
 	list_for_each_entry(pool, &heap->pools, link) {
-		if (pool->size == size) {
+		if (pool->kind == kind && pool->size == size) {
 			list_move(&pool->link, &heap->pools);
 			return pool;
 		}
 	}
 
-	agx_scratch_trim(heap, AGX_SCRATCH_KEPT_POOLS);
+	agx_scratch_trim(heap, AGX_SCRATCH_KEPT_POOLS, 0);
 
 	pool = kzalloc_obj(*pool, GFP_KERNEL_ACCOUNT);
 	if (!pool)
 		return NULL;
 
 	pool->heap = heap;
+	pool->kind = kind;
 	pool->size = size;
 	INIT_LIST_HEAD(&pool->idle);
 	list_add(&pool->link, &heap->pools);
@@ -193,12 +222,14 @@ static struct agx_scratch_pool *agx_scratch_find_pool(struct agx_scratch_heap *h
 /**
  * agx_scratch_reserve() - announce that a command will take an area
  * @heap: the VM's heap
+ * @kind: the command's
  * @size: how large it must be, not 0
  *
  * Return: the pool to take it from, or an error pointer; -ENOSPC if the heap
  * has no addresses for even one such area.
  */
-struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 size)
+struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap,
+					     enum agx_command_kind kind, u64 size)
 {
 	struct agx_scratch_pool *pool;
 	unsigned int limit;
@@ -206,12 +237,17 @@ struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 
 
 	guard(mutex)(&heap->grow_lock);
 
-	pool = agx_scratch_find_pool(heap, size);
+	pool = agx_scratch_find_pool(heap, kind, size);
 	if (!pool)
 		return ERR_PTR(-ENOMEM);
 
+	pool->last_reserved = jiffies;
 	limit = clamp_t(u64, AGX_SCRATCH_POOL_BYTES / pool->size, AGX_SCRATCH_MIN_AREAS,
 			AGX_SCRATCH_MAX_AREAS);
+	/* Further areas are a luxury, and must leave room for the first of another size. */
+	if (heap->bytes + pool->size > heap->size / 2)
+		limit = 1;
+
 	scoped_guard(mutex, &heap->fw->lock) {
 		pool->demand++;
 		if (pool->total >= min(pool->demand, limit))
@@ -220,7 +256,7 @@ struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 
 
 	err = agx_scratch_pool_grow(pool);
 	if (err == -ENOSPC) {
-		agx_scratch_trim(heap, 0);
+		agx_scratch_trim(heap, 0, 0);
 		err = agx_scratch_pool_grow(pool);
 	}
 
@@ -237,7 +273,8 @@ void agx_scratch_unreserve_locked(struct agx_scratch_pool *pool)
 {
 	lockdep_assert_held(&pool->heap->fw->lock);
 
-	pool->demand--;
+	/* Pairs with trimming, which may free the pool as soon as this is 0. */
+	smp_store_release(&pool->demand, pool->demand - 1);
 }
 
 /* Returns 0 if an area can be taken now, -EBUSY if later, and -ENOMEM if never. */

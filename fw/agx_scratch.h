@@ -7,6 +7,8 @@
 
 #include <drm/drm_mm.h>
 
+#include "fw/agx_command.h"
+#include "fw/agx_reclaim.h"
 #include "mmu/agx_pages.h"
 
 struct agx_fw;
@@ -17,14 +19,18 @@ struct agx_space;
  * struct agx_scratch_heap - all the scratch memory of one VM
  * @fw: the device
  * @space: where it is mapped
+ * @size: of its addresses
+ * @reclaimable: lets the shrinker free idle pools
  * @grow_lock: covers @mm and @pools; taken before &agx_fw.lock
  * @mm: its addresses
- * @pools: one for each size, most recently used first
+ * @pools: one for each kind and size, most recently used first
  * @bytes: in all its areas; written under @grow_lock
  */
 struct agx_scratch_heap {
 	struct agx_fw *fw;
 	struct agx_space *space;
+	u64 size;
+	struct agx_reclaimable reclaimable;
 	struct mutex grow_lock;
 	struct drm_mm mm;
 	struct list_head pools;
@@ -47,7 +53,8 @@ void agx_scratch_heap_init(struct agx_scratch_heap *heap, struct agx_fw *fw,
 			   struct agx_space *space, u64 start, u64 size);
 void agx_scratch_heap_fini(struct agx_scratch_heap *heap);
 
-struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap, u64 size);
+struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap,
+					     enum agx_command_kind kind, u64 size);
 void agx_scratch_unreserve_locked(struct agx_scratch_pool *pool);
 
 int agx_scratch_check_locked(const struct agx_scratch_pool *pool);

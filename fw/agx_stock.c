@@ -21,6 +21,7 @@
 
 #include <linux/cleanup.h>
 #include <linux/err.h>
+#include <linux/jiffies.h>
 #include <linux/lockdep.h>
 
 #include "fw/agx_stock.h"
@@ -46,6 +47,7 @@ void agx_borrower_init(struct agx_borrower *borrower, struct agx_stock *stock, u
 
 static void agx_stock_make_idle(struct agx_stock_item *item)
 {
+	item->idle_since = jiffies;
 	list_add_tail(&item->stock_link, &item->borrower->stock->idle);
 	list_add(&item->borrower_link, &item->borrower->idle);
 }
@@ -260,8 +262,6 @@ static struct agx_stock_item *agx_stock_remove_surplus(struct agx_stock *stock)
 {
 	struct agx_stock_item *item;
 
-	guard(mutex)(stock->lock);
-
 	if (stock->total <= stock->wanted || list_empty(&stock->spare))
 		return NULL;
 
@@ -270,6 +270,18 @@ static struct agx_stock_item *agx_stock_remove_surplus(struct agx_stock *stock)
 	stock->total--;
 
 	return item;
+}
+
+static bool agx_stock_destroy(struct agx_stock *stock, struct agx_stock_item *item)
+{
+	lockdep_assert_held(&stock->create_lock);
+
+	if (!item)
+		return false;
+
+	ida_free(&stock->indices, item->index);
+	stock->ops->destroy(stock, item);
+	return true;
 }
 
 /* For a borrower with no demand. Frees what nobody else wants, if items can be freed. */
@@ -285,8 +297,38 @@ void agx_borrower_fini(struct agx_borrower *borrower)
 		return;
 
 	guard(mutex)(&stock->create_lock);
-	while ((item = agx_stock_remove_surplus(stock))) {
-		ida_free(&stock->indices, item->index);
-		stock->ops->destroy(stock, item);
+	do {
+		scoped_guard(mutex, stock->lock)
+			item = agx_stock_remove_surplus(stock);
+	} while (agx_stock_destroy(stock, item));
+}
+
+static void agx_stock_detach_unwanted(struct agx_stock *stock, unsigned long idle_jiffies)
+{
+	struct agx_stock_item *item;
+
+	list_for_each_entry(item, &stock->idle, stock_link) {
+		if (!item->borrower->demand && time_after_eq(jiffies, item->idle_since + idle_jiffies)) {
+			agx_stock_detach(stock, item);
+			return;
+		}
 	}
+}
+
+/* For memory reclaim. Returns true if it freed an item that nobody has wanted for so long. */
+bool agx_stock_try_free_idle(struct agx_stock *stock, unsigned long idle_jiffies)
+{
+	struct agx_stock_item *item = NULL;
+
+	ACQUIRE(mutex_try, create_lock)(&stock->create_lock);
+	if (ACQUIRE_ERR(mutex_try, &create_lock))
+		return false;
+
+	scoped_cond_guard(mutex_try, return false, stock->lock) {
+		if (list_empty(&stock->spare))
+			agx_stock_detach_unwanted(stock, idle_jiffies);
+		item = agx_stock_remove_surplus(stock);
+	}
+
+	return agx_stock_destroy(stock, item);
 }

@@ -35,6 +35,7 @@ struct agx_borrower {
  * @borrower: whom it is set up for, or NULL
  * @index: below the stock's first limit, and unique in the stock
  * @users: how many need it now
+ * @idle_since: jiffies when it was last put
  * @used: someone has had it, so it is no longer as it was created
  * @kept: it stays as it is for good, and no longer counts as the stock's
  *
@@ -46,6 +47,7 @@ struct agx_stock_item {
 	struct agx_borrower *borrower;
 	unsigned int index;
 	unsigned int users;
+	unsigned long idle_since;
 	bool used;
 	bool kept;
 };
@@ -104,5 +106,7 @@ struct agx_stock_item *agx_stock_take_locked(struct agx_borrower *borrower);
 struct agx_stock_item *agx_stock_share_locked(struct agx_borrower *borrower);
 void agx_stock_put_locked(struct agx_stock_item *item);
 bool agx_stock_keep_locked(struct agx_stock_item *item);
+
+bool agx_stock_try_free_idle(struct agx_stock *stock, unsigned long idle_jiffies);
 
 #endif /* AGX_STOCK_H */

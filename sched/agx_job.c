@@ -345,6 +345,10 @@ void agx_job_cancel_locked(struct agx_job *job, int error)
 	agx_job_unreserve_unpublished_locked(job);
 	agx_job_settle_locked(job, cancelled);
 	agx_job_finish(job, cancelled, error);
+
+	/* Others may wait for its slots, and an idle device has no timer to find that out. */
+	if (job->has_slots)
+		agx_scheduler_kick(job->queue->scheduler);
 }
 
 void agx_job_command_finished(struct agx_command *command)

@@ -32,6 +32,7 @@ struct agx_pages;
  * @lanes: the stock of firmware queues
  * @works: the stocks of work slots, by &enum agx_command_kind
  * @pools: the stocks of operand pools, likewise
+ * @idle_pools: lets the shrinker free them
  * @tilers: the stock of TVB slots and their firmware memory
  * @channels: the rings that the host writes; under &agx_fw.lock
  * @tiler_in_slot: the items of @tilers by index; under &agx_fw.lock
@@ -53,6 +54,7 @@ struct agx_g16 {
 	struct agx_stock lanes;
 	struct agx_stock works[AGX_COMMAND_KINDS];
 	struct agx_stock pools[AGX_COMMAND_KINDS];
+	struct agx_reclaimable idle_pools;
 	struct agx_stock tilers;
 
 	struct agx_g16_channel channels[AGX_G16_CHANNELS];

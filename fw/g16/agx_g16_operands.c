@@ -14,6 +14,7 @@
 #include <linux/highmem.h>
 #include <linux/slab.h>
 
+#include "fw/agx_params.h"
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_boot.h"
 #include "fw/g16/agx_g16_operands.h"
@@ -199,6 +200,33 @@ size_t agx_g16_operands_size(enum agx_command_kind kind)
 	return agx_g16_pool_shapes[kind].blocks * AGX_G16_POOL_BLOCK_SIZE;
 }
 
+static unsigned long agx_g16_operands_count(struct agx_reclaimable *cache)
+{
+	struct agx_g16 *g16 = container_of(cache, struct agx_g16, idle_pools);
+	unsigned long bytes = 0;
+
+	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++) {
+		unsigned int total = READ_ONCE(g16->pools[kind].total);
+
+		bytes += (total - min(total, READ_ONCE(g16->pools[kind].wanted))) *
+			 agx_g16_operands_size(kind);
+	}
+
+	return bytes >> PAGE_SHIFT;
+}
+
+static unsigned long agx_g16_operands_scan(struct agx_reclaimable *cache, unsigned long pages)
+{
+	struct agx_g16 *g16 = container_of(cache, struct agx_g16, idle_pools);
+	unsigned long freed = 0;
+
+	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++)
+		while (freed < pages && agx_stock_try_free_idle(&g16->pools[kind], AGX_RECLAIM_IDLE))
+			freed += agx_g16_operands_size(kind) >> PAGE_SHIFT;
+
+	return freed;
+}
+
 void agx_g16_operands_init(struct agx_g16 *g16)
 {
 	u64 share = ((u64)totalram_pages() << PAGE_SHIFT) / AGX_G16_POOLS_SHARE_OF_RAM;
@@ -209,6 +237,12 @@ void agx_g16_operands_init(struct agx_g16 *g16)
 		agx_stock_init(&g16->pools[kind], &agx_g16_pool_ops, &g16->base.lock,
 			       clamp(limit, AGX_G16_POOLS_AT_LEAST, AGX_G16_POOLS_PER_KIND));
 	}
+
+	/* No VM is known to have had a second pool on hardware. */
+	g16->idle_pools.count = agx_g16_operands_count;
+	g16->idle_pools.scan = agx_g16_operands_scan;
+	if (!agx_conservative)
+		agx_reclaim_add(&g16->base.reclaim, &g16->idle_pools);
 }
 
 int agx_g16_operands_prepare(struct agx_g16_vm *vm, enum agx_command_kind kind)

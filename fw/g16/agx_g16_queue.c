@@ -93,7 +93,7 @@ int agx_g16_reserve(struct agx_fw_queue *base, struct agx_command *command)
 	if (err)
 		return err;
 
-	command->reservation = agx_scratch_reserve(&queue->vm->scratch, scratch_size);
+	command->reservation = agx_scratch_reserve(&queue->vm->scratch, command->kind, scratch_size);
 	if (IS_ERR(command->reservation))
 		return PTR_ERR(command->reservation);
 

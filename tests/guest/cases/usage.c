@@ -116,3 +116,17 @@ TEST(usage, memory_includes_the_drivers_share)
 	}
 	child_join(child);
 }
+
+TEST(usage, idle_pools_are_given_back_under_pressure)
+{
+	struct client *c = client_warm();
+
+	CHECK_LE(80 * SZ_1M, usage(c, "asahi-driver", "memory"));
+	do {
+		file_write("/proc/sys/vm/drop_caches", "2");
+		sleep_ms(500);
+	} while (usage(c, "asahi-driver", "memory") > SZ_1M);
+
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		CHECK_EQ(run(c, command_create(c, kind)), 0);
+}
