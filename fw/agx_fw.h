@@ -101,7 +101,7 @@ struct agx_fw {
 	unsigned int queue_depth;
 	struct agx_timestamp_window timestamps;
 	struct agx_reclaim reclaim;
-	struct mutex lock;
+	struct mutex lock; /* the device's main lock */
 	atomic_t failure;
 };
 

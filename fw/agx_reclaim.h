@@ -30,7 +30,7 @@ struct agx_reclaimable {
  * @caches: the next to be scanned first
  */
 struct agx_reclaim {
-	struct mutex lock;
+	struct mutex lock; /* guards the list */
 	struct list_head caches;
 };
 

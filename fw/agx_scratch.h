@@ -31,7 +31,7 @@ struct agx_scratch_heap {
 	struct agx_space *space;
 	u64 size;
 	struct agx_reclaimable reclaimable;
-	struct mutex grow_lock;
+	struct mutex grow_lock; /* guards the rest */
 	struct drm_mm mm;
 	struct list_head pools;
 	u64 bytes;

@@ -308,7 +308,8 @@ static void agx_stock_detach_unwanted(struct agx_stock *stock, unsigned long idl
 	struct agx_stock_item *item;
 
 	list_for_each_entry(item, &stock->idle, stock_link) {
-		if (!item->borrower->demand && time_after_eq(jiffies, item->idle_since + idle_jiffies)) {
+		if (!item->borrower->demand &&
+		    time_after_eq(jiffies, item->idle_since + idle_jiffies)) {
 			agx_stock_detach(stock, item);
 			return;
 		}

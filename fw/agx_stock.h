@@ -81,8 +81,8 @@ struct agx_stock_ops {
  */
 struct agx_stock {
 	const struct agx_stock_ops *ops;
-	struct mutex *lock;
-	struct mutex create_lock;
+	struct mutex *lock; /* guards the lists and counts */
+	struct mutex create_lock; /* guards the indices */
 	struct ida indices;
 	struct list_head spare;
 	struct list_head idle;

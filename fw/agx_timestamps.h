@@ -21,7 +21,7 @@ struct agx_mmu;
  */
 struct agx_timestamp_window {
 	struct agx_mmu *mmu;
-	struct mutex lock;
+	struct mutex lock; /* guards the addresses */
 	struct drm_mm mm;
 };
 

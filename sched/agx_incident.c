@@ -100,7 +100,8 @@ void agx_incident_halt_locked(struct agx_incidents *incidents, const struct agx_
 			agx_describe_culprit(culprit, text), fault->write ? "write" : "read",
 			fault->address, fault->reason, fault->unit, fault->context);
 	else
-		drm_err(incidents->drm, "GPU lock-up in %s: %s\n", agx_describe_culprit(culprit, text),
+		drm_err(incidents->drm, "GPU lock-up in %s: %s\n",
+			agx_describe_culprit(culprit, text),
 			fault ? "no fault is recorded" : "the fault registers were not read");
 
 	if (incidents->drm->registered)

@@ -201,13 +201,14 @@ int agx_job_reserve(struct agx_job *job)
 				       "job fails: command %u: the kernel range has no room for the scratch memory of this width_px, height_px and layers\n",
 				       job->reserved);
 			job->refusal = -ENOMEM;
-		} else if (err) {
-			return err;
-		} else {
-			command->job = job;
-			__set_bit(command->kind, &job->kinds);
-			job->reserved++;
+			return 0;
 		}
+		if (err)
+			return err;
+
+		command->job = job;
+		__set_bit(command->kind, &job->kinds);
+		job->reserved++;
 	}
 
 	return 0;

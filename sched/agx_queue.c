@@ -247,7 +247,7 @@ static int agx_queue_init_sched(struct agx_queue *queue, struct agx_scheduler *s
 	if (err)
 		return err;
 
-	/* The only priority of a scheduler with one run queue; the firmware applies the client's. */
+	/* One run queue has only this priority. The firmware applies the client's. */
 	err = drm_sched_entity_init(&queue->entity, DRM_SCHED_PRIORITY_KERNEL, &sched, 1, NULL);
 	if (err)
 		drm_sched_fini(sched);

@@ -51,7 +51,7 @@ struct agx_queue {
 	struct work_struct free_work;
 	struct rcu_head rcu;
 
-	struct mutex submit_lock;
+	struct mutex submit_lock; /* orders submits */
 	u64 submitted;
 
 	struct list_head link;
@@ -60,7 +60,7 @@ struct agx_queue {
 	bool skipping;
 	struct agx_fairness_queue fairness;
 
-	spinlock_t lock;
+	spinlock_t lock; /* guards the rest */
 	struct list_head unsignalled;
 	bool failing;
 };
@@ -76,7 +76,7 @@ static inline struct agx_queue *agx_queue_get(struct agx_queue *queue)
 	return queue;
 }
 
-DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T))
+DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T));
 
 /* For the files of sched/ only. */
 int agx_queue_error(const struct agx_queue *queue);

@@ -83,10 +83,11 @@ static void agx_scheduler_admit(struct agx_scheduler *scheduler)
 
 static void agx_scheduler_unblock(struct agx_scheduler *scheduler)
 {
-	struct agx_queue *queue = list_first_entry(&scheduler->blocked, typeof(*queue), blocked_link);
+	struct list_head *blocked = &scheduler->blocked;
+	struct agx_queue *queue = list_first_entry(blocked, typeof(*queue), blocked_link);
 
 	/* A queue that advances moves to the end, where it must not be met again. */
-	for (size_t left = list_count_nodes(&scheduler->blocked); left; left--) {
+	for (size_t left = list_count_nodes(blocked); left; left--) {
 		struct agx_queue *next = list_next_entry(queue, blocked_link);
 
 		agx_queue_publish_locked(queue);

@@ -65,7 +65,7 @@ struct agx_g16 {
 	u64 published[AGX_COMMAND_KINDS];
 	u32 next_uuid;
 
-	spinlock_t irq_lock;
+	spinlock_t irq_lock; /* guards the rest */
 	u32 next_event;
 	struct list_head busy;
 };

@@ -45,7 +45,8 @@ static void agx_g16_channel_refresh(struct agx_g16 *g16, struct agx_g16_channel 
 	done = readl(sgx + agx_g16_sgx_done_cursor(channel->number));
 	behind = max((tail - read) % AGX_G16_CHANNEL_SLOTS, (tail - done) % AGX_G16_CHANNEL_SLOTS);
 
-	if (max(read, done) < AGX_G16_CHANNEL_SLOTS && behind <= channel->sent - channel->acknowledged)
+	if (max(read, done) < AGX_G16_CHANNEL_SLOTS &&
+	    behind <= channel->sent - channel->acknowledged)
 		channel->acknowledged = channel->sent - behind;
 	else if (agx_fw_fail(&g16->base, AGX_FAILURE_PROTOCOL))
 		dev_err(g16->base.dev, "channel %u has impossible cursors: read %u, done %u, tail %u\n",
@@ -67,7 +68,8 @@ bool agx_g16_channel_passed_locked(struct agx_g16 *g16, struct agx_g16_channel *
 bool agx_g16_channel_has_room_locked(struct agx_g16 *g16, struct agx_g16_channel *channel)
 {
 	return channel->sent < AGX_G16_CHANNEL_LIMIT ||
-	       agx_g16_channel_passed_locked(g16, channel, channel->sent + 1 - AGX_G16_CHANNEL_LIMIT);
+	       agx_g16_channel_passed_locked(g16, channel,
+					     channel->sent + 1 - AGX_G16_CHANNEL_LIMIT);
 }
 
 /* Moves the tail past the slot that the caller has filled and ordered. Returns its ticket. */
@@ -104,7 +106,7 @@ union agx_g16_control_record *agx_g16_control_next_locked(struct agx_g16 *g16)
 	return &records[agx_g16_channel_tail(channel)];
 }
 
-/* Returns the record's ticket. No interrupt accompanies its acknowledgement. */
+/* Returns the record's ticket. No interrupt says when it has passed. */
 u64 agx_g16_control_send_locked(struct agx_g16 *g16)
 {
 	u64 ticket;

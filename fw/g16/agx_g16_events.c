@@ -201,13 +201,13 @@ static struct agx_g16_tiler *agx_g16_answer_growth(struct agx_g16 *g16,
 						   const struct agx_g16_event_tvb_grow *request,
 						   union agx_g16_control_record *reply)
 {
-	struct agx_g16_tiler *tiler = agx_g16_tiler_find_locked(g16, le32_to_cpu(request->tvb_slot));
+	u32 slot = le32_to_cpu(request->tvb_slot);
+	struct agx_g16_tiler *tiler = agx_g16_tiler_find_locked(g16, slot);
 	bool granted = tiler && agx_g16_tiler_grow_locked(tiler);
 
 	if (!tiler)
 		dev_warn_ratelimited(g16->base.dev,
-				     "refusing to grow TVB slot %u, which has no render\n",
-				     le32_to_cpu(request->tvb_slot));
+				     "refusing to grow TVB slot %u, which has no render\n", slot);
 
 	/* The new block count comes before the reply. */
 	mb();
@@ -248,7 +248,8 @@ static struct agx_g16_tiler *agx_g16_fail_render(struct agx_g16 *g16, struct agx
 static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_g16_event_tvb_limit *event,
 				 union agx_g16_control_record *reply, struct agx_g16_tiler **tiler)
 {
-	struct agx_g16_lanes *lanes = agx_g16_find_fragment_lane(g16, le32_to_cpu(event->event_slot));
+	u32 event_slot = le32_to_cpu(event->event_slot);
+	struct agx_g16_lanes *lanes = agx_g16_find_fragment_lane(g16, event_slot);
 	u32 stamp_value = le32_to_cpu(event->stamp_value);
 	u64 lane_va;
 
@@ -256,7 +257,7 @@ static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_g16_event
 	if (!*tiler)
 		dev_warn_ratelimited(g16->base.dev,
 				     "a TVB memory limit names no render: event slot %u, stamp %#x\n",
-				     le32_to_cpu(event->event_slot), stamp_value);
+				     event_slot, stamp_value);
 	if (!lanes)
 		return false;
 

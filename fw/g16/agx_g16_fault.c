@@ -76,8 +76,9 @@ static unsigned int agx_g16_suspicion(const struct agx_g16_work *work, enum agx_
 	bool faulted = fault && fault->valid && fault->context == work->context_slot;
 	bool named = agx_g16_lane_args(work->lanes, engine).event_slot == event_slot;
 	bool started = agx_g16_lane_fetched(work->lanes, engine, work->ring_end[engine]);
+	bool compute = engine == AGX_G16_ENGINE_COMPUTE;
 
-	return faulted << 4 | named << 3 | started << 2 | (engine == AGX_G16_ENGINE_COMPUTE) << 1 | 1;
+	return faulted << 4 | named << 3 | started << 2 | compute << 1 | 1;
 }
 
 /* The command stays valid while &agx_fw.lock is held, since retiring needs that. */

@@ -326,7 +326,8 @@ void agx_g16_lanes_announce_locked(struct agx_g16 *g16, struct agx_g16_lanes *la
 	mb();
 	for_each_set_bit(kind, &kinds, AGX_COMMAND_KINDS)
 		agx_g16_for_each_engine(engine, kind)
-			agx_g16_channel_commit_locked(g16, agx_g16_lane_channel(g16, lanes, engine));
+			agx_g16_channel_commit_locked(g16,
+						      agx_g16_lane_channel(g16, lanes, engine));
 
 	for_each_set_bit(kind, &kinds, AGX_COMMAND_KINDS)
 		agx_g16_ring_doorbell(g16, agx_g16_work_doorbell(lanes->priority,

@@ -59,9 +59,14 @@ struct agx_g16_lanes {
 };
 
 /* The engines that a command runs on, in the order in which they must be published. */
-#define agx_g16_for_each_engine(engine, kind)						\
-	for (int engine = agx_g16_last_engine(kind); engine >= (int)agx_g16_first_engine(kind);	\
-	     engine--)
+#define agx_g16_for_each_engine(engine, kind) \
+	for (int engine = agx_g16_last_engine(kind); engine >= 0; \
+	     engine = agx_g16_next_engine(engine))
+
+static inline int agx_g16_next_engine(enum agx_g16_engine engine)
+{
+	return engine == AGX_G16_ENGINE_FRAGMENT ? AGX_G16_ENGINE_VERTEX : -1;
+}
 
 static inline enum agx_g16_engine agx_g16_first_engine(enum agx_command_kind kind)
 {

@@ -172,7 +172,8 @@ static void agx_g16_pool_attach(struct agx_stock *stock, struct agx_stock_item *
 		agx_space_map_pages(space, args->block_table_gpu, &pool->table, 0,
 				    pool->table.count, AGX_PROT_GPU_RW);
 	for (u32 block = 0; block < args->blocks; block++)
-		agx_space_map_pages(space, args->first_block_gpu + block * AGX_G16_POOL_BLOCK_STRIDE,
+		agx_space_map_pages(space,
+				    args->first_block_gpu + block * AGX_G16_POOL_BLOCK_STRIDE,
 				    &pool->blocks, block * block_pages, block_pages,
 				    AGX_PROT_GPU_RW);
 	agx_space_flush(space, args->directory_gpu, size);
@@ -221,7 +222,8 @@ static unsigned long agx_g16_operands_scan(struct agx_reclaimable *cache, unsign
 	unsigned long freed = 0;
 
 	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++)
-		while (freed < pages && agx_stock_try_free_idle(&g16->pools[kind], AGX_RECLAIM_IDLE))
+		while (freed < pages &&
+		       agx_stock_try_free_idle(&g16->pools[kind], AGX_RECLAIM_IDLE))
 			freed += agx_g16_operands_size(kind) >> PAGE_SHIFT;
 
 	return freed;

@@ -104,8 +104,10 @@ static void agx_g16_stage_common(struct agx_g16_work *work, struct agx_g16_comma
 static void agx_g16_stage_items(struct agx_g16_work *work, enum agx_g16_engine engine,
 				const struct agx_g16_items *items)
 {
+	struct agx_g16 *g16 = work->queue->g16;
+
 	work->ring_end[engine] = agx_g16_lane_append(work->lanes, engine, items);
-	work->tickets[engine] = agx_g16_lane_channel(work->queue->g16, work->lanes, engine)->sent + 1;
+	work->tickets[engine] = agx_g16_lane_channel(g16, work->lanes, engine)->sent + 1;
 }
 
 static void agx_g16_stage_compute(struct agx_g16_work *work)
@@ -282,9 +284,9 @@ static void agx_g16_recycle(struct agx_g16_work *work)
 	agx_stock_put_locked(&work->item);
 }
 
-static_assert((int)AGX_ENGINE_VERTEX == AGX_G16_ENGINE_VERTEX &&
-	      (int)AGX_ENGINE_FRAGMENT == AGX_G16_ENGINE_FRAGMENT &&
-	      (int)AGX_ENGINE_COMPUTE == AGX_G16_ENGINE_COMPUTE);
+static_assert(AGX_ENGINE_VERTEX == (int)AGX_G16_ENGINE_VERTEX);
+static_assert(AGX_ENGINE_FRAGMENT == (int)AGX_G16_ENGINE_FRAGMENT);
+static_assert(AGX_ENGINE_COMPUTE == (int)AGX_G16_ENGINE_COMPUTE);
 
 static void agx_g16_retire_work(struct agx_g16 *g16, struct agx_g16_work *work)
 {

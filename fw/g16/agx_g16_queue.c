@@ -54,7 +54,7 @@ const char *agx_g16_check(struct agx_fw_queue *base, const struct agx_command *c
 		return agx_g16_compute_refusal(&command->compute);
 
 	if (!vm->can_render)
-		return "to render, the GiB from the VM's kernel_start must lie in 0x1000000000 to 0x1100000000";
+		return "the GiB from the VM's kernel_start is not in the render window at 2^36";
 
 	return agx_g16_render_refusal(&command->render, vm->upstream);
 }
@@ -93,7 +93,8 @@ int agx_g16_reserve(struct agx_fw_queue *base, struct agx_command *command)
 	if (err)
 		return err;
 
-	command->reservation = agx_scratch_reserve(&queue->vm->scratch, command->kind, scratch_size);
+	command->reservation = agx_scratch_reserve(&queue->vm->scratch, command->kind,
+						   scratch_size);
 	if (IS_ERR(command->reservation))
 		return PTR_ERR(command->reservation);
 

@@ -168,11 +168,12 @@ static void agx_g16_mark_suspects(struct agx_g16 *g16, const struct agx_fault *f
 /* Returns false if the entry names no work that the host knows of. */
 static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 {
+	u32 event_slot = FIELD_GET(AGX_G16_HALT_EVENT_SLOT, flags);
 	enum agx_g16_engine engine;
 	struct agx_g16_lanes *lanes;
 	struct agx_g16_work *work;
 
-	lanes = agx_g16_lanes_of_event_slot(g16, FIELD_GET(AGX_G16_HALT_EVENT_SLOT, flags), &engine);
+	lanes = agx_g16_lanes_of_event_slot(g16, event_slot, &engine);
 	if (!lanes)
 		return false;
 
@@ -304,8 +305,7 @@ static bool agx_g16_work_is_behind(struct agx_g16 *g16, const struct agx_g16_wor
 	agx_g16_for_each_engine(engine, work->command->kind) {
 		if (!agx_g16_work_left_engine(work, engine) ||
 		    !agx_g16_lane_fetched(work->lanes, engine, work->ring_end[engine]) ||
-		    !agx_g16_channel_passed_locked(g16, agx_g16_lane_channel(g16, work->lanes, engine),
-						   work->tickets[engine]))
+		    !agx_g16_work_left_channel_locked(g16, work, engine))
 			return false;
 	}
 

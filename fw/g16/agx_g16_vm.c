@@ -76,7 +76,7 @@ const char *agx_g16_vm_layout(struct agx_fw *fw, const struct agx_range *kernel,
 		   kernel->end - kernel->start == AGX_G16_UPSTREAM_KERNEL_SIZE) {
 		dev_notice_once(fw->dev,
 				"refusing upstream Mesa, which cannot drive an M4 and will fall back to software rendering. This GPU needs the Mesa fork with M4 support (GravityLinux/mesa). allow_upstream_mesa=1 is for the firmware model only\n");
-		return "kernel_start and kernel_end are upstream Mesa's, which cannot drive this chip";
+		return "kernel_start and kernel_end are those of upstream Mesa";
 	}
 
 	return NULL;
@@ -151,7 +151,8 @@ void agx_g16_vm_destroy(struct agx_fw_vm *base)
 u64 agx_g16_vm_memory_locked(struct agx_fw_vm *base)
 {
 	struct agx_g16_vm *vm = to_agx_g16_vm(base);
-	u64 bytes = READ_ONCE(vm->scratch.bytes) + vm->tiler.owned * sizeof(struct agx_g16_tvb_memory);
+	u64 bytes = READ_ONCE(vm->scratch.bytes) +
+		    vm->tiler.owned * sizeof(struct agx_g16_tvb_memory);
 
 	lockdep_assert_held(&base->fw->lock);
 

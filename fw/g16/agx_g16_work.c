@@ -179,7 +179,8 @@ void agx_g16_works_init(struct agx_g16 *g16)
 static bool agx_g16_work_reached(const struct agx_g16_work *work, enum agx_g16_engine engine,
 				 __le32 stamp)
 {
-	return agx_g16_stamp_reached(le32_to_cpu(stamp), agx_g16_stamp_value(engine, work->ordinal));
+	return agx_g16_stamp_reached(le32_to_cpu(stamp),
+				     agx_g16_stamp_value(engine, work->ordinal));
 }
 
 /* The engine is done with it, though its timestamps may not be stored yet. */
@@ -216,6 +217,14 @@ bool agx_g16_work_is_finished(const struct agx_g16_work *work)
 	return true;
 }
 
+/* The firmware has finished with the channel slot that announced it. */
+bool agx_g16_work_left_channel_locked(struct agx_g16 *g16, const struct agx_g16_work *work,
+				      enum agx_g16_engine engine)
+{
+	return agx_g16_channel_passed_locked(g16, agx_g16_lane_channel(g16, work->lanes, engine),
+					     work->tickets[engine]);
+}
+
 /* For a finished work. */
 bool agx_g16_work_is_released_locked(struct agx_g16 *g16, const struct agx_g16_work *work)
 {
@@ -228,8 +237,7 @@ bool agx_g16_work_is_released_locked(struct agx_g16 *g16, const struct agx_g16_w
 
 	agx_g16_for_each_engine(engine, kind) {
 		if (!agx_g16_lane_passed(work->lanes, engine, work->ring_end[engine]) ||
-		    !agx_g16_channel_passed_locked(g16, agx_g16_lane_channel(g16, work->lanes, engine),
-						   work->tickets[engine]))
+		    !agx_g16_work_left_channel_locked(g16, work, engine))
 			return false;
 	}
 

@@ -78,6 +78,8 @@ int agx_g16_works_prepare(struct agx_space *space, enum agx_command_kind kind);
 bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_g16_engine engine);
 u64 agx_g16_work_end_time(const struct agx_g16_work *work);
 bool agx_g16_work_is_finished(const struct agx_g16_work *work);
+bool agx_g16_work_left_channel_locked(struct agx_g16 *g16, const struct agx_g16_work *work,
+				      enum agx_g16_engine engine);
 bool agx_g16_work_is_released_locked(struct agx_g16 *g16, const struct agx_g16_work *work);
 
 #endif /* AGX_G16_WORK_H */

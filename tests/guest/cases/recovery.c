@@ -14,8 +14,9 @@
 /* The driver gives up at the 33rd fault in ten seconds. */
 #define PACE_NS		320000000ull
 
-/* The kernel's default, which holds for five seconds. */
+/* The kernel's default rate limit. */
 #define LOG_BURST	10
+#define LOG_INTERVAL_NS	5000000000ull
 
 static void pace(void)
 {
@@ -105,8 +106,8 @@ TEST_OF_KIND(recovery, every_form_of_halt, TEST_FAULTING)
 
 		context("%s", halts[i].options);
 		pace();
-		model_set(HALT_DEFAULTS " pause=1 retire=prompt inject=fault inject_context=%llu %s",
-			  guilty_context, halts[i].options);
+		model_set(HALT_DEFAULTS " pause=1 retire=prompt inject=fault");
+		model_set("inject_context=%llu %s", guilty_context, halts[i].options);
 		caught = submit_stamped(bystander, command_create(bystander, !kind), &stamps);
 		faulting = submit(guilty, guilty->queue, command_create(guilty, kind), 0);
 		later = submit_stamped(guilty, command_create(guilty, kind), &later_stamps);
@@ -227,7 +228,8 @@ TEST_OF_KIND(recovery, unpaced_storm_wedges_the_device, TEST_FINAL)
 	driver_settle();
 	text = log_read(log, LOG_ERR);
 	CHECK(strstr(text, "32 in ten seconds"));
-	CHECK_LE(count_matches(text, "GPU fault in"), LOG_BURST * ((now_ns() - start) / 5000000000 + 2));
+	CHECK_LE(count_matches(text, "GPU fault in"),
+		 LOG_BURST * ((now_ns() - start) / LOG_INTERVAL_NS + 2));
 	note("wedged at fault %u", faults);
 }
 

@@ -9,6 +9,7 @@
 #include "test.h"
 
 #define STATE_PATH	"/sys/power/state"
+#define WAKEUPS_PATH	"/sys/power/wakeup_count"
 #define ALARM_PATH	"/sys/class/rtc/rtc0/wakealarm"
 
 static int try_state(const char *state)
@@ -24,9 +25,10 @@ static int try_state(const char *state)
 static void suspend_to_idle(void)
 {
 	for (int seconds = 2; ; seconds++) {
+		const char *wakeups = strdupa(file_read(WAKEUPS_PATH));
 		int error;
 
-		file_write("/sys/power/wakeup_count", "%s", strdupa(file_read("/sys/power/wakeup_count")));
+		file_write(WAKEUPS_PATH, "%s", wakeups);
 		file_write(ALARM_PATH, "0");
 		file_write(ALARM_PATH, "+%d", seconds);
 		error = try_state("freeze");
@@ -39,13 +41,12 @@ static void suspend_to_idle(void)
 
 static void sleep_with_work_in_flight(struct client *c)
 {
-	struct stamps stamps = stamps_create(c, KINDS);
+	const char *asleep;
 	u32 syncs[KINDS];
 
 	model_set("pause=1 work_ns=150000000");
 	for (enum kind kind = 0; kind < KINDS; kind++)
-		syncs[kind] = submit(c, c->queue, command_stamped(command_create(c, kind), &stamps, kind),
-				     0);
+		syncs[kind] = submit(c, c->queue, command_create(c, kind), 0);
 	wait_in_flight(KINDS);
 
 	trace_start("agx:agx_job_signal power:suspend_resume");
@@ -53,7 +54,8 @@ static void sleep_with_work_in_flight(struct client *c)
 	suspend_to_idle();
 
 	/* Both fences signalled before the machine slept. */
-	CHECK(!strstr(strstr(trace_stop(), "machine_suspend") ?: "agx_job_signal", "agx_job_signal"));
+	asleep = strstr(trace_stop(), "machine_suspend");
+	CHECK(asleep && !strstr(asleep, "agx_job_signal"));
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		CHECK_EQ(sync_result(c, syncs[kind]), 0);
 	model_set("work_ns=20000");

@@ -39,9 +39,11 @@ TEST(untrusted, doubled_completion_does_not_signal_the_next_job)
 	u32 syncs[16];
 
 	model_set("double_events=1 work_ns=%llu", 5 * MS);
-	for (size_t i = 0; i < ARRAY_SIZE(syncs); i++)
-		syncs[i] = submit(c, c->queue, command_stamped(command_create(c, i % KINDS), &stamps, i),
-				  0);
+	for (size_t i = 0; i < ARRAY_SIZE(syncs); i++) {
+		struct command cmd = command_create(c, i % KINDS);
+
+		syncs[i] = submit(c, c->queue, command_stamped(cmd, &stamps, i), 0);
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(syncs); i++) {
 		CHECK_EQ(sync_result(c, syncs[i]), 0);
 		CHECK(stamps_of(&stamps, i)[STAMP_END]);

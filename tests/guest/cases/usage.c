@@ -41,7 +41,6 @@ static u64 model_busy_ns(const char *engine)
 TEST(usage, engine_time_follows_the_model)
 {
 	struct client *busy = client_open(), *idle = client_open();
-	struct command commands[KINDS] = { command_create(busy, COMPUTE), command_create(busy, RENDER) };
 	u64 start[ARRAY_SIZE(engines)], seen[ARRAY_SIZE(engines)] = {};
 
 	for (size_t e = 0; e < ARRAY_SIZE(engines); e++)
@@ -49,7 +48,7 @@ TEST(usage, engine_time_follows_the_model)
 
 	model_set("work_ns=4000000 jitter=7");
 	for (int i = 0; i < 40; i++) {
-		CHECK_EQ(run(busy, commands[i % 3 ? RENDER : COMPUTE]), 0);
+		CHECK_EQ(run(busy, command_create(busy, i % 3 ? RENDER : COMPUTE)), 0);
 		sleep_ms(6);
 		for (size_t e = 0; e < ARRAY_SIZE(engines); e++) {
 			u64 now = usage(busy, "drm-engine", engines[e]);

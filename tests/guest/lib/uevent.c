@@ -25,8 +25,8 @@ unsigned int uevents_count(int uevents, const char *setting)
 
 	while ((size = recv(uevents, event, sizeof(event) - 1, 0)) > 0) {
 		event[size] = 0;
-		for (char *variable = event; variable < event + size; variable += strlen(variable) + 1)
-			count += !strcmp(variable, setting);
+		for (char *at = event; at < event + size; at += strlen(at) + 1)
+			count += !strcmp(at, setting);
 	}
 	CHECK_EQ(errno, EAGAIN);
 	return count;
