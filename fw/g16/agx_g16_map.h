@@ -133,7 +133,8 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 #define AGX_G16_WORK_CHANNELS		(AGX_G16_ENGINES * AGX_G16_PRIORITIES)
 #define AGX_G16_CONTROL_CHANNEL		AGX_G16_WORK_CHANNELS
 #define AGX_G16_CHANNELS		(AGX_G16_WORK_CHANNELS + 1)
-#define AGX_G16_WORK_RING_SIZE		(AGX_G16_CHANNEL_SLOTS * sizeof(struct agx_g16_channel_slot))
+#define AGX_G16_WORK_RING_SIZE		(AGX_G16_CHANNEL_SLOTS * \
+					 sizeof(struct agx_g16_channel_slot))
 
 #define AGX_G16_SGX_HOST_CURSORS	0xd60000
 #define AGX_G16_VA_HOST_CURSORS		AGX_G16_SHARED(0x020000)
