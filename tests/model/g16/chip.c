@@ -28,6 +28,7 @@ static void reset_peaks(void *owner)
 	g->count.in_flight_max = g->count.in_flight;
 	g->count.contexts_max = g->count.contexts;
 	g->count.lane_max = 0;
+	g->count.compute_works_ahead_max = 0;
 }
 
 static void trigger(void *owner)
@@ -81,6 +82,7 @@ static const struct option options[] = {
 
 	{ OPTION(pause), .max = 1, .changed = pause_changed },
 	{ OPTION(work_ns), .initial = 20 * NS_PER_US, .max = 3600 * NS_PER_S },
+	{ OPTION(compute_ns), .max = 3600 * NS_PER_S },
 	{ OPTION(report_ns), .initial = 2 * NS_PER_US, .max = NS_PER_S },
 	{ OPTION(jitter), .max = UINT64_MAX, .changed = jitter_changed },
 	{ OPTION(retire), .choices = CHOICES("prompt", "early", "late") },
@@ -101,7 +103,7 @@ static const struct option options[] = {
 			     "wild_cursor") },
 	{ OPTION(halt_event), .choices = CHOICES("prompt", "late", "missing", "after") },
 	{ OPTION(halt_list), .choices = CHOICES("exact", "finished", "omit") },
-	{ OPTION(recovery), .choices = CHOICES("abort", "complete", "never", "dead_lane") },
+	{ OPTION(recovery), .choices = CHOICES("abort", "complete", "never", "dead_lane", "crash") },
 	{ OPTION(fault_bank), .max = 1 },
 	{}
 };
@@ -142,6 +144,7 @@ static const struct counter counters[] = {
 	COMPUTED(ready), COMPUTED(profile), COUNTER(register_writes), COUNTER(power_offs),
 	COMPUTED(jobs_completed), COUNTER(computes), COUNTER(renders),
 	COUNTER(in_flight), COUNTER(in_flight_max), COUNTER(lane_max),
+	COUNTER(compute_works_ahead_max),
 	COMPUTED(doorbells), COUNTER(doorbells_render), COUNTER(doorbells_compute),
 	COUNTER(doorbells_control), COUNTER(interrupts),
 	WORKS(0), WORKS(1), WORKS(2), WORKS(3), COUNTER(barriers), COUNTER(barriers_kind1),

@@ -110,9 +110,9 @@ static void finish(struct g16 *g, struct g16_job *job)
 }
 
 /* With jitter, from nothing to twice the usual, and now and then far longer. */
-static u64 duration(struct g16 *g)
+static u64 duration(struct g16 *g, enum g16_engine engine)
 {
-	u64 ns = g->opt.work_ns;
+	u64 ns = engine == G16_COMPUTE && g->opt.compute_ns ? g->opt.compute_ns : g->opt.work_ns;
 
 	if (!g->opt.jitter)
 		return ns;
@@ -142,7 +142,7 @@ static void step(struct g16 *g, struct g16_job *job)
 		finish(g, job);
 		break;
 	case G16_BUSY:
-		timer_start(g->m, &job->timer, duration(g));
+		timer_start(g->m, &job->timer, duration(g, job->work.engine));
 		break;
 	case G16_STALLED:
 		g16_engine_vacate(g, job->work.engine);
@@ -211,6 +211,10 @@ static void start(struct g16 *g, struct g16_job *job)
 	job->timer.expired = step_expired;
 	job->work.follows_compute = compute && compute->works;
 	g->last_context = job->work.context;
+	g->compute_starts += job->work.engine == G16_COMPUTE;
+	if (job->work.engine == G16_VERTEX)
+		g->count.compute_works_ahead_max = MAX(g->count.compute_works_ahead_max,
+						       g->compute_starts - job->computes_before);
 	guards_check(g->m, &job->work.guards);
 	g16_group_link(g, job);
 	g16_lane_store(g, job->lane, LANE_READ, job->end);
@@ -219,7 +223,7 @@ static void start(struct g16 *g, struct g16_job *job)
 }
 
 /* The best priority wins; among equals, the lane that has waited longest. */
-static struct g16_job *choose(struct g16 *g, struct g16_engine_state *engine)
+static struct g16_lane *best_ready_lane(struct g16 *g, struct g16_engine_state *engine)
 {
 	struct g16_lane *lane, *best = NULL;
 
@@ -227,6 +231,13 @@ static struct g16_job *choose(struct g16 *g, struct g16_engine_state *engine)
 		if (lane->next && lane->next->state == JOB_WAITING && !lane->dead &&
 		    (!best || lane->priority < best->priority) && pass_barriers(g, lane->next))
 			best = lane;
+	return best;
+}
+
+static struct g16_job *choose(struct g16 *g, struct g16_engine_state *engine)
+{
+	struct g16_lane *best = best_ready_lane(g, engine);
+
 	if (!best)
 		return NULL;
 	TAILQ_REMOVE(&engine->lanes, best, link);
@@ -234,11 +245,15 @@ static struct g16_job *choose(struct g16 *g, struct g16_engine_state *engine)
 	return best->next;
 }
 
-static bool may_start(const struct g16 *g, enum g16_engine index)
+static bool may_start(struct g16 *g, enum g16_engine index)
 {
+	struct g16_engine_state *compute = &g->engines[G16_COMPUTE];
+
 	if (index == G16_FRAGMENT && g->fragment_stuck)
 		return false;
-	return !g->opt.compute_exclusive || !g->engines[G16_COMPUTE].running;
+	if (index == G16_COMPUTE || !g->opt.compute_exclusive)
+		return true;
+	return !compute->running && !best_ready_lane(g, compute);
 }
 
 /* Returns whether the engine did anything. */

@@ -290,6 +290,7 @@ static void fetch_work(struct g16 *g, struct g16_lane *lane, const struct g16_sl
 	job->lane = lane;
 	job->end = lane->head;
 	job->slot_number = slot->number;
+	job->computes_before = g->compute_starts - !!g->engines[G16_COMPUTE].running;
 	if (read_work(g, job, va)) {
 		check_slots(g, job);
 		check_stamp(g, job);

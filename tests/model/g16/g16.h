@@ -26,12 +26,13 @@ enum { TRIGGER_CRASH, TRIGGER_HALT, TRIGGER_ALARM, TRIGGER_UNKNOWN_EVENT, TRIGGE
 	TRIGGER_WILD_CURSOR };
 enum { HALT_EVENT_PROMPT, HALT_EVENT_LATE, HALT_EVENT_MISSING, HALT_EVENT_AFTER };
 enum { HALT_LIST_EXACT, HALT_LIST_FINISHED, HALT_LIST_OMIT };
-enum { RECOVERY_ABORT, RECOVERY_COMPLETE, RECOVERY_NEVER, RECOVERY_DEAD_LANE };
+enum { RECOVERY_ABORT, RECOVERY_COMPLETE, RECOVERY_NEVER, RECOVERY_DEAD_LANE, RECOVERY_CRASH };
 
 struct g16_options {
 	u64 board, tree, domain_on, asc, root;
 	u64 boot_stall, boot_crash, late_cursors, early_pool, ignore_stop;
-	u64 pause, work_ns, report_ns, jitter, retire, drop_irq, double_events, compute_exclusive;
+	u64 pause, work_ns, compute_ns, report_ns, jitter, compute_exclusive;
+	u64 retire, drop_irq, double_events;
 	u64 inject, inject_on, inject_context, inject_skip, inject_address, trigger;
 	u64 halt_event, halt_list, recovery, fault_bank;
 	u64 reset_peaks;
@@ -40,7 +41,7 @@ struct g16_options {
 struct g16_counters {
 	u64 register_writes, power_offs, interrupts;
 	u64 doorbells_render, doorbells_compute, doorbells_control;
-	u64 computes, renders, in_flight, in_flight_max, lane_max;
+	u64 computes, renders, in_flight, in_flight_max, lane_max, compute_works_ahead_max;
 	u64 works[G16_PRIORITIES], barriers, barriers_kind1, busy_ns[G16_ENGINES];
 	u64 contexts, contexts_max, contexts_destroyed, lanes;
 	u64 faults, halts, recoveries, aborted, crashes;
@@ -187,6 +188,7 @@ struct g16 {
 	struct g16_jobs aborted;
 	struct timer schedule_timer;
 	unsigned int jobs;
+	u64 compute_starts;
 	u64 last_context;	/* of the work started last */
 	bool hung;
 	bool fragment_stuck;

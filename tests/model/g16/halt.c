@@ -147,7 +147,9 @@ static void poll_phase(struct timer *timer)
 
 	if (halt->phase == PHASE_HALTED && phase == PHASE_ANSWERED) {
 		halt->phase = PHASE_ANSWERED;
-		if (g->opt.recovery == RECOVERY_NEVER)
+		if (g->opt.recovery == RECOVERY_CRASH)
+			model_crash(g->m, "crash on request");
+		if (g->opt.recovery == RECOVERY_NEVER || g->m->dead)
 			return;
 		reset_engines(g);
 		set_phase(g, PHASE_RESET);

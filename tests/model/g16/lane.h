@@ -48,6 +48,7 @@ struct g16_barrier {
  * @entries: ring entries that it takes
  * @end: the ring index after it
  * @slot_number: how many slots its channel had before the one that announced it
+ * @computes_before: how many compute works had left their engine when it was fetched
  * @started: it has been on its engine
  * @paired: a vertex work has named this fragment work
  * @faulted: it cannot complete
@@ -70,6 +71,7 @@ struct g16_job {
 	unsigned int entries;
 	u32 end;
 	u64 slot_number;
+	u64 computes_before;
 	bool started;
 	bool paired;
 	bool faulted;

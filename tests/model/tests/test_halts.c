@@ -109,6 +109,7 @@ TEST(recovery_has_variants)
 		{ "recovery=complete", 1, 1, true, true, true, true },
 		{ "recovery=dead_lane", 1, 1, true, true, false, false },
 		{ "recovery=never", 1, 1, true, false, false, false },
+		{ "recovery=crash", 1, 1, true, false, false, false },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
@@ -121,6 +122,7 @@ TEST(recovery_has_variants)
 		EXPECT_EQ(b.h->event_count, variants[i].events_before);
 		EXPECT_EQ(list_entry(&b, 0) & 1, variants[i].listed);
 		EXPECT_EQ(host_recover(b.h), variants[i].recovers);
+		EXPECT_EQ(b.h->crashed, !!strstr(variants[i].options, "crash"));
 		EXPECT_EQ(b.h->event_count, variants[i].events_after);
 		EXPECT_EQ(job_is_done(&b.job), variants[i].completes);
 		EXPECT_EQ(next_job_runs(&b), variants[i].lane_runs);
@@ -136,6 +138,18 @@ TEST(an_injection_hits_the_chosen_work)
 	EXPECT(job_is_done(&b.job));
 	EXPECT(!next_job_runs(&b));
 	EXPECT_EQ(list_entry(&b, 1), entry_for(&b.job.compute.work));
+	host_finish(b.h, NULL);
+}
+
+TEST(an_injection_spares_other_contexts_unless_it_names_none)
+{
+	struct bench b;
+
+	start(&b, "inject=fault inject_context=63", false);
+	EXPECT(job_is_done(&b.job));
+	host_set(b.h, "inject_context=0");
+	EXPECT(!next_job_runs(&b));
+	EXPECT_EQ(host_get(b.h, "faults"), 1);
 	host_finish(b.h, NULL);
 }
 

@@ -127,7 +127,7 @@ TEST(engines_overlap_unless_a_barrier_orders_them)
 		struct job compute;
 		struct bench b;
 
-		bench_init(&b, "", true);
+		bench_init(&b, ordered ? "compute_exclusive=1" : "", true);
 		job_init(&compute, &b.client, &b.queue, false);
 		compute.after = ordered ? &b.job : NULL;
 		job_write(&compute);
@@ -155,6 +155,34 @@ TEST(an_exclusive_compute_work_holds_up_a_render_and_both_are_timed)
 	EXPECT_EQ(host_get(b.h, "busy_ns_fragment"), NS_PER_MS);
 	EXPECT_EQ(word(&b, b.queue.lanes[G16_COMPUTE].info + 0x9c), 24000);
 	host_finish(b.h, NULL);
+}
+
+/* The first compute work has ended when the render is published, and the second is running. */
+TEST(a_render_waits_for_the_whole_backlog_of_exclusive_compute)
+{
+	for (int exclusive = 0; exclusive <= 1; exclusive++) {
+		struct job backlog[3], render;
+		struct bench b;
+
+		bench_init(&b, "compute_ns=1000000", false);
+		host_set(b.h, "compute_exclusive=%d", exclusive);
+		for (size_t i = 0; i < ARRAY_SIZE(backlog); i++) {
+			job_init(&backlog[i], &b.client, &b.queue, false);
+			job_write(&backlog[i]);
+		}
+		host_publish(b.h, &b.queue);
+		host_run(b.h, 3 * NS_PER_MS / 2);
+		job_init(&render, &b.client, &b.queue, true);
+		job_write(&render);
+		bench_run(&b);
+		EXPECT(job_is_done(&render));
+		EXPECT_EQ(host_get(b.h, "busy_ns_compute"), 4 * NS_PER_MS);
+		EXPECT_EQ(host_get(b.h, "busy_ns_fragment"), 20 * NS_PER_US);
+		EXPECT_EQ(host_get(b.h, "compute_works_ahead_max"), exclusive ? 3 : 1);
+		host_set(b.h, "reset_peaks=1");
+		EXPECT_EQ(host_get(b.h, "compute_works_ahead_max"), 0);
+		host_finish(b.h, NULL);
+	}
 }
 
 TEST(the_better_priority_runs_first)
