@@ -15,7 +15,7 @@ On any Debian 12 or 13 machine, in an emulated M4 (the first run sets everything
   make test [ONLY=...]  run all tests, or the named ones: model, kunit, rig, guest, or a
                         name from tests/guest/suite.list
   make kunit            run the KUnit suites
-  make soak             run 100,000 jobs from eight processes
+  make soak [ONLY=...]  run the long tests of tests/guest/soak.list, or the named ones
   make lint [ONLY=...]  run all checks, or the named ones: compile, sparse, checkpatch, shell,
                         python
   make module           cross-compile with W=1 [KERNEL=stock|debug|7.2] [OBJ=mmu/agx_vm.o]
@@ -49,7 +49,7 @@ kunit: check-soc
 	@tests/rig/test kunit
 
 soak: check-soc
-	@tests/rig/run --soc $(SOC) --timeout 3600 -- agx-soak
+	@tests/rig/test --soak $(ONLY)
 
 lint:
 	@tests/rig/lint $(ONLY)

@@ -72,6 +72,7 @@ add_modules() {
 	else
 		release=$(<"$RIG_KERNEL/release")
 		cp -r "$RIG_KERNEL/preload" root/boot/
+		[[ ! $RIG_SW_SYNC ]] || cp "$RIG_SW_SYNC/sw-sync.ko" root/boot/preload/
 	fi
 
 	modules=root/boot/modules/$release
