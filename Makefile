@@ -16,6 +16,8 @@ On any Debian 12 or 13 machine, in an emulated M4 (the first run sets everything
                         name from tests/guest/suite.list
   make kunit            run the KUnit suites
   make soak [ONLY=...]  run the long tests of tests/guest/soak.list, or the named ones
+  make bench [ONLY=...] count the driver's instructions against a minimal driver's, for all
+                        rows or the named ones
   make lint [ONLY=...]  run all checks, or the named ones: compile, sparse, checkpatch, shell,
                         python
   make module           cross-compile with W=1 [KERNEL=stock|debug|7.2] [OBJ=mmu/agx_vm.o]
@@ -51,6 +53,9 @@ kunit: check-soc
 soak: check-soc
 	@tests/rig/test --soak $(ONLY)
 
+bench: check-soc
+	@tests/bench/run $(ONLY)
+
 lint:
 	@tests/rig/lint $(ONLY)
 
@@ -67,4 +72,4 @@ check-kdir:
 check-soc:
 	$(if $(filter t8132,$(SOC)),,$(error SOC=$(SOC) is not supported; only the M4, t8132, is))
 
-.PHONY: all install module demo test kunit soak lint clean help check-kdir check-soc
+.PHONY: all install module demo test kunit soak bench lint clean help check-kdir check-soc

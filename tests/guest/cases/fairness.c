@@ -1,39 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Compute beside a desktop, on a firmware that never puts a render ahead of compute work. */
-#include "test.h"
-
-#define BACKLOG		100
-#define FRAMES		12
+#include "measure.h"
 
 static void check_desktop(enum drm_asahi_priority priority, const char *priority_counter)
 {
-	struct client *desktop = client_warm(), *background = client_open();
-	struct command frame = command_create(desktop, RENDER);
-	struct command work = command_create(background, COMPUTE);
 	struct counter at_its_priority = counter_start(priority_counter);
-	struct counter computes = counter_start("computes");
-	u32 queue = queue_create(background, priority);
-	struct gate gate = gate_create(background);
-	u32 last = 0;
 
-	model_set("compute_exclusive=1 compute_ns=20000000 reset_peaks=1");
-	for (int i = 0; i < BACKLOG; i++)
-		last = submit(background, queue, work, gate.sync);
-	gate_open(&gate);
-
-	for (int i = 0; i < FRAMES; i++) {
-		u64 before = counted(computes);
-
-		CHECK_EQ(run(desktop, frame), 0);
-		WAIT_UNTIL(counted(computes) > before || counted(computes) == BACKLOG);
-	}
-	CHECK_LE(model_get("compute_works_ahead_max"), 2);
-	/* Or no frame met the backlog, and the check above means nothing. */
-	CHECK_LE(1, model_get("compute_works_ahead_max"));
-
-	model_set("compute_ns=0");
-	CHECK_EQ(sync_result(background, last), 0);
-	CHECK_LE(BACKLOG, counted(at_its_priority));
+	CHECK_LE(frames_beside_backlog(priority), 2);
+	CHECK_LE(COMPUTE_BACKLOG, counted(at_its_priority));
 }
 
 TEST(fairness, frame_waits_for_two_low_priority_jobs_at_most)

@@ -2,10 +2,8 @@
 /* Scheduling: asynchronous submits, batches, full rings, pools, and an idle device. */
 #include <stdlib.h>
 
-#include "test.h"
+#include "measure.h"
 
-#define WORKER_EVENTS	"workqueue:workqueue_execute_start"
-#define TIMER_EVENTS	"timer:timer_expire_entry workqueue:workqueue_queue_work"
 #define WATCH_MS	500
 
 /* A serial job of @count commands, of which every @period-th is a render; none if 0. */
@@ -66,11 +64,6 @@ TEST(sched, fewest_batches_and_doorbells)
 		CHECK_EQ(counted(compute), rows[i].compute_doorbells);
 		driver_settle();
 	}
-}
-
-static unsigned int driver_events(const char *trace)
-{
-	return count_matches(trace, "agx_") + count_matches(trace, "drm_sched_");
 }
 
 /* With work outstanding a timer may back up the interrupt, but nothing may run back to back. */
@@ -143,8 +136,7 @@ static struct footprint burst(struct client *c, const struct job *job)
 		done = job_submit_fenced(c, c->queue, job);
 	wait_in_flight(JOBS * (job->renders + job->computes));
 	footprint.pages = driver_stat("kernel_pages");
-	footprint.invalidations = model_get("tlbi_page") + model_get("tlbi_asid") +
-				  model_get("tlbi_global") + model_get("tlbi_all");
+	footprint.invalidations = tlb_invalidations();
 	model_set("pause=0");
 	CHECK_EQ(sync_result(c, done), 0);
 	driver_settle();

@@ -27,7 +27,7 @@ static int open_minor(int minor)
 	return open(path, O_RDWR | O_CLOEXEC);
 }
 
-static bool is_asahi(int minor)
+static bool has_driver(int minor, const char *name)
 {
 	int fd = open_minor(minor);
 	drmVersionPtr version;
@@ -36,22 +36,32 @@ static bool is_asahi(int minor)
 	if (fd < 0)
 		return false;
 	version = drmGetVersion(fd);
-	match = version && !strcmp(version->name, "asahi");
+	match = version && !strcmp(version->name, name);
 	drmFreeVersion(version);
 	close(fd);
 	return match;
+}
+
+static int find_minor(const char *name)
+{
+	for (int minor = FIRST_RENDER_MINOR; minor < FIRST_RENDER_MINOR + RENDER_MINORS; minor++) {
+		if (has_driver(minor, name))
+			return minor;
+	}
+	FAIL("no render node has the driver name \"%s\"", name);
+}
+
+int render_node_open(const char *driver)
+{
+	return MUST(open_minor(find_minor(driver)));
 }
 
 int device_minor(void)
 {
 	static int found;
 
-	for (int i = 0; i < RENDER_MINORS && !found; i++) {
-		if (is_asahi(FIRST_RENDER_MINOR + i))
-			found = FIRST_RENDER_MINOR + i;
-	}
 	if (!found)
-		FAIL("no render node has the driver name \"asahi\"");
+		found = find_minor("asahi");
 	return found;
 }
 

@@ -71,6 +71,9 @@ static inline u64 user_pointer(const void *pointer)
 /* Returns 0 or a positive errno. */
 int try_ioctl(int fd, unsigned long request, void *arg);
 
+/* Opens the render node of another DRM driver, by its name. */
+int render_node_open(const char *driver);
+
 /* The minor number of the driver's render node. */
 int device_minor(void);
 int device_open(void);

@@ -18,7 +18,7 @@
 
 #define SHADER_SHIFT		6
 #define STREAM_ALIGN		64
-#define VDM_STREAM_ROOM		128
+#define VDM_DRAW_ROOM		128
 
 /* The GPU prefetches past the end of a render stream. */
 #define VDM_OVERREAD		2048
@@ -101,16 +101,16 @@ struct drm_asahi_cmd_compute compute_command(struct client *c, unsigned int laun
 	return compute_at(va, launches);
 }
 
-/* One draw in Mesa's pattern, or with no vertices a stream that only terminates. */
-static u64 vdm_stream(struct client *c, u32 vertices)
+/* Draws in Mesa's pattern. */
+static u64 vdm_stream(struct client *c, unsigned int draws, u32 vertices)
 {
 	const u32 draw[] = { VDM_DRAW_TRIANGLES, vertices, 1, 0 };
 	u64 record, va;
 	u32 *cursor;
 
 	stream_alloc(c, VDM_PPP_WORDS * sizeof(u32), &record);
-	cursor = stream_alloc(c, VDM_STREAM_ROOM, &va);
-	if (vertices) {
+	cursor = stream_alloc(c, (draws ?: 1) * VDM_DRAW_ROOM, &va);
+	while (draws--) {
 		cursor = emit(cursor, vdm_state, ARRAY_SIZE(vdm_state));
 		for (int i = 0; i < VDM_PPP_PER_DRAW; i++) {
 			*cursor++ = VDM_PPP_WORDS << VDM_PPP_SIZE_SHIFT;
@@ -131,25 +131,39 @@ static u32 merge_upper(unsigned int pixels)
 	return bits;
 }
 
-struct drm_asahi_cmd_render render_command(struct client *c, u32 vertices)
+void render_set_size(struct drm_asahi_cmd_render *cmd, unsigned int width, unsigned int height)
 {
-	return (struct drm_asahi_cmd_render){
-		.vdm_ctrl_stream_base = vdm_stream(c, vertices),
+	cmd->width_px = width;
+	cmd->height_px = height;
+	cmd->isp_merge_upper_x = merge_upper(width);
+	cmd->isp_merge_upper_y = merge_upper(height);
+}
+
+struct drm_asahi_cmd_render render_command_of_draws(struct client *c, unsigned int draws,
+						    u32 vertices)
+{
+	struct drm_asahi_cmd_render cmd = {
+		.vdm_ctrl_stream_base = vdm_stream(c, draws, vertices),
 		.isp_scissor_base = c->data.va,
-		.width_px = FRAME_PX,
-		.height_px = FRAME_PX,
 		.layers = 1,
 		.utile_width_px = 32,
 		.utile_height_px = 32,
 		.samples = 1,
 		.sample_size_B = 8,
-		.isp_merge_upper_x = merge_upper(FRAME_PX),
-		.isp_merge_upper_y = merge_upper(FRAME_PX),
 		.bg.usc = USC_BG,
 		.eot.usc = USC_EOT,
 		.partial_bg.usc = USC_PARTIAL_BG,
 		.partial_eot.usc = USC_PARTIAL_EOT,
 	};
+
+	render_set_size(&cmd, FRAME_PX, FRAME_PX);
+	return cmd;
+}
+
+/* One draw, or with no vertices a stream that only terminates. */
+struct drm_asahi_cmd_render render_command(struct client *c, u32 vertices)
+{
+	return render_command_of_draws(c, !!vertices, vertices);
 }
 
 static struct drm_asahi_zls_buffer zls_buffer(struct client *c, unsigned int layers,

@@ -20,9 +20,13 @@ size_t cdm_stream_write(void *cpu, unsigned int launches);
 /* A command for the stream of @launches at @va. */
 struct drm_asahi_cmd_compute compute_at(u64 va, unsigned int launches);
 
-/* These two write a new stream. The command can be submitted any number of times. */
+/* These write a new stream. The command can be submitted any number of times. */
 struct drm_asahi_cmd_compute compute_command(struct client *c, unsigned int launches);
 struct drm_asahi_cmd_render render_command(struct client *c, u32 vertices);
+struct drm_asahi_cmd_render render_command_of_draws(struct client *c, unsigned int draws,
+						    u32 vertices);
+
+void render_set_size(struct drm_asahi_cmd_render *cmd, unsigned int width, unsigned int height);
 
 /* Gives a render depth and stencil buffers, with every layer mapped. */
 void render_add_depth_stencil(struct client *c, struct drm_asahi_cmd_render *cmd, bool compressed);

@@ -15,9 +15,13 @@ KERNEL_ARGUMENTS=(
 
 # qemu_command [ARGUMENT]...: sets the array qemu to a command line for the bare machine.
 qemu_command() {
+	local cpu=(-cpu "max,pauth=off,sve=off,sme=off")
+
+	# That processor would copy or clear any amount of memory in three instructions.
+	[[ ! $icount ]] || cpu=(-cpu "neoverse-n2,pauth=off,sve=off" -icount "shift=0,sleep=off")
+
 	qemu=("$RIG_QEMU" -nodefaults -display none -no-reboot -m "$ram" -smp "$cpus"
-		-machine "virt,gic-version=3,its=off,highmem-mmio=off,acpi=off"
-		-cpu "max,pauth=off,sve=off,sme=off" "$@")
+		-machine "virt,gic-version=3,its=off,highmem-mmio=off,acpi=off" "${cpu[@]}" "$@")
 }
 
 # Removes the devices that the guest has no use for, since probing them takes time.
