@@ -22,13 +22,18 @@ kernel_folder() {
 	echo "$step/build"
 }
 
+# series_of stock|SERIES
+series_of() {
+	echo "${1/#stock/$LINUX_SERIES}"
+}
+
 # kbuild KERNEL OUTPUT [TARGET OR VARIABLE]...: cross-compiles the driver into build/OUTPUT.
 kbuild() {
 	local kdir apple=
 
 	kdir=$(kernel_folder "$1")
 	# Debian's kernels have no RTKit of their own.
-	[[ $1 == debug ]] || apple=$(cached apple-modules)/Module.symvers
+	[[ $1 == debug ]] || apple=$(cached apple-modules "$(series_of "$1")")/Module.symvers
 
 	mkdir -p "$BUILD/$2"
 	"$RIG/env" make --no-print-directory -j "$(nproc)" -C "$kdir" M="$SOURCE" \
@@ -85,13 +90,17 @@ update() {
 	echo "$2" >"$stamp"
 }
 
-# update_all KERNEL: brings the driver, the model, the guest tests and agxctl up to date.
-update_all() {
+# update_driver KERNEL
+update_driver() {
 	local kdir
 
 	kdir=$(kernel_folder "$1")
 	update "$1" "$kdir $(fingerprint . \( -path ./build -o -path ./tests -o -path ./docs \
 		-o -path ./tools -o -name '.?*' \) -prune -o)" kbuild "$1" "$1"
+}
+
+# Brings the model, the guest tests and agxctl up to date.
+update_programs() {
 	update model "$(fingerprint tests/model)" make_tests model model
 	update guest "$(fingerprint tests/guest tests/model/model.h)" make_tests guest guest
 	update guest-agxctl "$(fingerprint tools/agxctl fw dkms.conf)" make_agxctl guest-agxctl

@@ -14,8 +14,8 @@ export AGX_CACHE RIG CHECKOUT
 # The options of a make that started the rig are not meant for the builds that the rig starts.
 unset MAKEFLAGS MAKELEVEL MFLAGS
 
-# The kernel series that the guest runs.
-export LINUX_SERIES=7.3
+# The kernel series that the guest runs by default, and the oldest that the driver supports.
+export LINUX_SERIES=7.3 OLDEST_SERIES=7.2
 
 say() {
 	printf 'rig: %s\n' "$*" >&2

@@ -69,10 +69,12 @@ parameter_line() {
 }
 
 add_modules() {
-	local release modules module
+	local release modules module built=()
 
 	if [[ $kernel == debug ]]; then
 		release=$(<"$RIG_KERNEL/build/include/config/kernel.release")
+		mapfile -t built < <(sed "s|\(.*\)\.o$|$RIG_KERNEL/build/\1.ko|" \
+			"$RIG_KERNEL/build/modules.order")
 	else
 		release=$(<"$RIG_KERNEL/release")
 		cp -r "$RIG_KERNEL/preload" root/boot/
@@ -81,7 +83,13 @@ add_modules() {
 
 	modules=root/boot/modules/$release
 	mkdir -p "$modules"
-	for module in "$BUILD/$kernel"/{agx,kunit/agx_kunit}.ko; do
+	if [[ $given_module ]]; then
+		xz -dcf "$given_module" >"$modules/agx.ko"
+		modinfo "$modules/agx.ko" &>/dev/null || die "'$given_module' is not a kernel module"
+	else
+		built+=("$BUILD/$kernel"/{agx,kunit/agx_kunit}.ko)
+	fi
+	for module in "${built[@]}"; do
 		[[ ! -e $module ]] ||
 			aarch64-linux-gnu-objcopy --strip-debug "$module" "$modules/${module##*/}"
 	done
