@@ -205,6 +205,8 @@ struct drm_gem_object *agx_gem_create_object(struct drm_device *drm, size_t size
 		return ERR_PTR(-ENOMEM);
 
 	bo->base.base.funcs = &agx_gem_funcs;
+	/* Linux 7.2 does this only for a driver feature that 7.3 no longer has. */
+	drm_gem_gpuva_init(&bo->base.base);
 
 	return &bo->base.base;
 }
