@@ -19,6 +19,17 @@ void *model_alloc(size_t size)
 	return memory;
 }
 
+/* Without fprintf(), which is slow for the kilobytes of each descriptor. */
+void print_hex(FILE *out, const u8 *bytes, size_t size)
+{
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < size; i++) {
+		fputc_unlocked(digits[bytes[i] >> 4], out);
+		fputc_unlocked(digits[bytes[i] & 0xf], out);
+	}
+}
+
 static void record(struct model *m, const char *type, const u8 *bytes, size_t size,
 		   const char *format, va_list args)
 {
@@ -36,8 +47,7 @@ static void record(struct model *m, const char *type, const u8 *bytes, size_t si
 	vfprintf(out, format, args);
 	if (bytes) {
 		fputs(",\"hex\":\"", out);
-		for (size_t i = 0; i < size; i++)
-			fprintf(out, "%02x", bytes[i]);
+		print_hex(out, bytes, size);
 		fputc('"', out);
 	}
 	fputc('}', out);

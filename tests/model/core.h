@@ -72,6 +72,8 @@ __printf(3, 4) void trace(struct model *m, const char *type, const char *format,
 __printf(5, 6) void trace_hex(struct model *m, const char *type, const void *bytes, size_t size,
 			      const char *format, ...);
 
+void print_hex(FILE *out, const u8 *bytes, size_t size);
+
 u64 model_random(struct model *m);
 
 /**

@@ -128,15 +128,18 @@ void rtkit_start(struct rtkit *rtkit)
 
 static bool take_reply(struct rtkit *rtkit, u64 message)
 {
-	if (rtkit->state == RTKIT_SAID_HELLO && message == MESSAGE(HELLO_REPLY, VERSION_12))
+	if (rtkit->state == RTKIT_SAID_HELLO && message == MESSAGE(HELLO_REPLY, VERSION_12)) {
+		if (!rtkit->ops->may_pass(rtkit, RTKIT_STEP_ENDPOINTS))
+			return true;
 		send(rtkit, EP_MANAGEMENT, MESSAGE(ENDPOINT_MAP, system_endpoints(rtkit)));
-	else if (rtkit->state == RTKIT_SENT_MAP_0 &&
-		 message == MESSAGE(ENDPOINT_MAP, MAP_REPLY_MORE))
+	} else if (rtkit->state == RTKIT_SENT_MAP_0 &&
+		   message == MESSAGE(ENDPOINT_MAP, MAP_REPLY_MORE)) {
 		send(rtkit, EP_MANAGEMENT,
 		     MESSAGE(ENDPOINT_MAP, MAP_BLOCK_1_LAST | APP_ENDPOINTS >> 32));
-	else if (rtkit->state != RTKIT_SENT_MAP_1 ||
-		 message != MESSAGE(ENDPOINT_MAP, MAP_BLOCK_1_LAST))
+	} else if (rtkit->state != RTKIT_SENT_MAP_1 ||
+		   message != MESSAGE(ENDPOINT_MAP, MAP_BLOCK_1_LAST)) {
 		return false;
+	}
 
 	rtkit->state++;
 	try_power_on(rtkit);
@@ -171,9 +174,12 @@ static bool set_power(struct rtkit *rtkit, u64 message)
 	} else if (on && message == MESSAGE(SET_ASC_POWER, POWER_SLEEP) && !rtkit->host_on) {
 		if (rtkit->ops->stop(rtkit))
 			send(rtkit, EP_MANAGEMENT, MESSAGE(ASC_POWER_IS, POWER_SLEEP));
-	} else if (on && (message == MESSAGE(HOST_POWER, POWER_ON) ||
-			  message == MESSAGE(HOST_POWER, POWER_QUIESCED))) {
-		rtkit->host_on = message == MESSAGE(HOST_POWER, POWER_ON);
+	} else if (on && message == MESSAGE(HOST_POWER, POWER_ON)) {
+		rtkit->host_on = rtkit->ops->may_pass(rtkit, RTKIT_STEP_HOST_POWER);
+		if (rtkit->host_on)
+			send(rtkit, EP_MANAGEMENT, message);
+	} else if (on && message == MESSAGE(HOST_POWER, POWER_QUIESCED)) {
+		rtkit->host_on = false;
 		send(rtkit, EP_MANAGEMENT, message);
 	} else {
 		return false;

@@ -23,7 +23,9 @@ enum rtkit_irq {
 /* The host's waits during the handshake. */
 enum rtkit_step {
 	RTKIT_STEP_HELLO = 1,
+	RTKIT_STEP_ENDPOINTS,
 	RTKIT_STEP_POWER,
+	RTKIT_STEP_HOST_POWER,
 	RTKIT_STEP_CRASHLOG,
 	RTKIT_STEP_END,
 };

@@ -135,11 +135,13 @@ enum g16_tree {
 	TREE_SHORT_TUNABLE,
 	TREE_BAD_BASE_STATE,
 	TREE_OVERLAP,
+	TREE_NO_PROPERTY,
 };
 
 #define G16_TREE_CHOICES \
 	CHOICES("good", "no_version", "ms_period", "long_irq", "sensor_mask", "bad_build", \
-		"no_region", "short_ladder", "short_tunable", "bad_base_state", "overlap")
+		"no_region", "short_ladder", "short_tunable", "bad_base_state", "overlap", \
+		"no_property")
 
 void g16_board_init(struct g16_board *board, enum g16_board_id id, enum g16_tree tree);
 

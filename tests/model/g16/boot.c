@@ -111,6 +111,8 @@ static void check_objects(struct g16 *g, enum g16_stage stage, const char *rule)
 		g16_object_image(object, &in, &image);
 		image_check(g->m, &image, rule);
 		image_free(&image);
+		if (object->span.space == SPACE_FW)
+			guard_mapping(g->m, &g->boot.guards, object->span);
 	}
 }
 
@@ -263,7 +265,8 @@ static void cursor_timer_expired(struct timer *timer)
 {
 	struct g16 *g = container_of(timer, struct g16, boot.cursor_timer);
 
-	set_consumed(&g->channels[G16_CONTROL], 1);
+	if (may_pass(g, STEP_FIRST_RECORD))
+		set_consumed(&g->channels[G16_CONTROL], 1);
 }
 
 /* From here on these are the firmware's, and it fills them with its own state. */
@@ -291,12 +294,12 @@ static void accept_init_data(struct g16 *g)
 {
 	g->boot.state = BOOT_ACCEPTED;
 	take_over_memory(g);
+	mem_store(g->m, WORD(STATUS_A_UNK_10, "status A"), 1);
+	mem_store(g->m, WORD(STATUS_A_ACCEPTED, "status A"), 1);
 	if (g->opt.late_cursors)
 		timer_start(g->m, &g->boot.cursor_timer, 25 * STEP_NS);
 	else
 		cursor_timer_expired(&g->boot.cursor_timer);
-	mem_store(g->m, WORD(STATUS_A_UNK_10, "status A"), 1);
-	mem_store(g->m, WORD(STATUS_A_ACCEPTED, "status A"), 1);
 }
 
 static void take_opening_doorbell(struct g16 *g)
@@ -367,9 +370,6 @@ static void become_ready(struct g16 *g)
 	g->index_used[0] = true;
 	mem_store(g->m, WORD(BOOT_QUEUE_READ, "boot cursors"), 2);
 	set_consumed(&g->channels[BOOT_CHANNEL], 1);
-	for (const struct g16_object *object = g16_objects; object->span.size; object++)
-		if (object->span.space == SPACE_FW)
-			guard_mapping(g->m, &g->boot.guards, object->span);
 
 	g->boot.state = BOOT_READY;
 	g16_power_may_idle(g);
@@ -495,7 +495,6 @@ void g16_boot_audit(struct g16 *g)
 {
 	check_handoff(g);
 	check_pagetables(g);
-	guards_check(g->m, &g->boot.guards);
 }
 
 /* Without the sensors' register window the init message would have been fatal already. */

@@ -52,7 +52,7 @@ bool g16_cursor_read(struct g16 *g, u64 offset, u64 *value)
 	u32 *cursor = find_cursor(g, offset, &channel);
 
 	if (cursor)
-		*value = *cursor;
+		*value = g->wild_channels && cursor != &channel->tail ? G16_WILD_CURSOR : *cursor;
 	return cursor;
 }
 

@@ -6,7 +6,10 @@
 #include "chip.h"
 #include "g16.h"
 
+#define EVENT_FAULT	0
 #define EVENT_UNKNOWN	0x2a
+#define MESSAGE_UNKNOWN	0x0043000000000001
+#define MAX_WORK_NS	(3600 * NS_PER_S)
 
 static void pause_changed(void *owner)
 {
@@ -33,7 +36,6 @@ static void reset_peaks(void *owner)
 
 static void trigger(void *owner)
 {
-	static const u8 unknown_event[G16_RECORD_SIZE] = { EVENT_UNKNOWN };
 	struct g16 *g = owner;
 	enum g16_boot_state earliest = g->opt.trigger == TRIGGER_CRASH ? BOOT_RTKIT : BOOT_READY;
 
@@ -51,26 +53,44 @@ static void trigger(void *owner)
 		g16_temperature_alarm(g);
 		break;
 	case TRIGGER_UNKNOWN_EVENT:
-		g16_post_event(g, unknown_event);
+		g16_post_event(g, (const u8 [G16_RECORD_SIZE]){ EVENT_UNKNOWN });
 		break;
 	case TRIGGER_SPURIOUS_IRQ:
 		g16_interrupt(g);
 		break;
 	case TRIGGER_WILD_CURSOR:
-		g16_wild_cursor(g);
+		g16_wild_cursor(g, &g->rings.event);
+		break;
+	case TRIGGER_WILD_LOG_CURSOR:
+		g16_wild_cursor(g, &g->rings.log[G16_LOG_RINGS - 1]);
+		break;
+	case TRIGGER_WILD_CHANNEL_CURSOR:
+		g->wild_channels = true;
+		g16_interrupt(g);
+		break;
+	case TRIGGER_FAULT_EVENT:
+		g16_post_event(g, (const u8 [G16_RECORD_SIZE]){ EVENT_FAULT });
+		break;
+	case TRIGGER_STRAY_HALT_EVENT:
+		g16_post_halt_event(g);
+		break;
+	case TRIGGER_UNKNOWN_MESSAGE:
+		rtkit_notify(&g->rtkit, RTKIT_EP_FIRMWARE, MESSAGE_UNKNOWN);
 		break;
 	}
 }
 
 #define OPTION(key)	.name = #key, .offset = offsetof(struct g16, opt.key)
 #define BOOT_STEPS \
-	CHOICES("none", "hello", "power", "crashlog", "init", "opening", "pool", "barrier")
+	CHOICES("none", "hello", "endpoints", "power", "host_power", "crashlog", "init", \
+		"first_record", "opening", "pool", "barrier")
 
 static const struct option options[] = {
 	{ OPTION(board), .choices = G16_BOARD_CHOICES, .boot_only = true },
 	{ OPTION(tree), .choices = G16_TREE_CHOICES, .boot_only = true },
 	{ OPTION(domain_on), .max = 1, .boot_only = true },
 	{ OPTION(asc), .choices = CHOICES("cold", "running", "used"), .boot_only = true },
+	{ OPTION(id), .choices = CHOICES("good", "zero", "ones") },
 	{ OPTION(root), .choices = CHOICES("zero", "filled", "unlinked"), .boot_only = true },
 	{ "extra_endpoint", offsetof(struct g16, rtkit.extra_endpoint), .max = 31 },
 	{ "late_crashlog", offsetof(struct g16, rtkit.late_crashlog), .max = 1 },
@@ -81,12 +101,15 @@ static const struct option options[] = {
 	{ OPTION(ignore_stop), .max = 1 },
 
 	{ OPTION(pause), .max = 1, .changed = pause_changed },
-	{ OPTION(work_ns), .initial = 20 * NS_PER_US, .max = 3600 * NS_PER_S },
-	{ OPTION(compute_ns), .max = 3600 * NS_PER_S },
+	{ OPTION(work_ns), .initial = 20 * NS_PER_US, .max = MAX_WORK_NS },
+	{ "vertex_ns", offsetof(struct g16, opt.engine_ns[G16_VERTEX]), .max = MAX_WORK_NS },
+	{ "fragment_ns", offsetof(struct g16, opt.engine_ns[G16_FRAGMENT]), .max = MAX_WORK_NS },
+	{ "compute_ns", offsetof(struct g16, opt.engine_ns[G16_COMPUTE]), .max = MAX_WORK_NS },
 	{ OPTION(report_ns), .initial = 2 * NS_PER_US, .max = NS_PER_S },
 	{ OPTION(jitter), .max = UINT64_MAX, .changed = jitter_changed },
 	{ OPTION(retire), .choices = CHOICES("prompt", "early", "late") },
 	{ OPTION(drop_irq), .max = UINT64_MAX },
+	{ OPTION(irq_delay_ns), .max = NS_PER_S },
 	{ OPTION(double_events), .max = 1 },
 	{ OPTION(compute_exclusive), .max = 1 },
 	{ OPTION(reset_peaks), .max = 1, .changed = reset_peaks },
@@ -100,10 +123,12 @@ static const struct option options[] = {
 	{ OPTION(inject_address), .initial = 0xdead0000, .max = BIT(42) - 1 },
 	{ OPTION(trigger), .changed = trigger,
 	  .choices = CHOICES("crash", "halt", "alarm", "unknown_event", "spurious_irq",
-			     "wild_cursor") },
-	{ OPTION(halt_event), .choices = CHOICES("prompt", "late", "missing", "after") },
-	{ OPTION(halt_list), .choices = CHOICES("exact", "finished", "omit") },
-	{ OPTION(recovery), .choices = CHOICES("abort", "complete", "never", "dead_lane", "crash") },
+			     "wild_cursor", "wild_log_cursor", "wild_channel_cursor", "fault_event",
+			     "stray_halt_event", "unknown_message") },
+	{ OPTION(halt_event), .choices = CHOICES("prompt", "late", "missing", "after", "bad_count") },
+	{ OPTION(halt_list), .choices = CHOICES("exact", "finished", "omit", "unknown") },
+	{ OPTION(recovery), .choices = CHOICES("abort", "complete", "never", "dead_lane", "crash",
+					       "bad_phase", "bad_count") },
 	{ OPTION(fault_bank), .max = 1 },
 	{}
 };
@@ -208,6 +233,7 @@ static void audit(void *state)
 
 	if (!g->m->uat->on)
 		return;
+	guards_check(g->m, &g->boot.guards);
 	g16_queues_audit(g);
 	if (g->m->dead)
 		return;
@@ -241,8 +267,7 @@ static int last(struct g16 *g, const char *argument, FILE *reply)
 
 		if (strcmp(argument, g16_engine_names[i]))
 			continue;
-		for (size_t byte = 0; byte < engine->last_size; byte++)
-			fprintf(reply, "%02x", engine->last[byte]);
+		print_hex(reply, engine->last, engine->last_size);
 		return engine->last_size ? 0 : -ENOENT;
 	}
 	fprintf(reply, "%s: not vertex, fragment or compute", argument);

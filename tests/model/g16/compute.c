@@ -352,6 +352,9 @@ enum g16_step g16_compute_step(struct g16_executor *x, struct g16_work *work)
 	}
 
 	c->walked = true;
+	if (!g16_touch_array(x, work, c->command.sampler_heap,
+			     G16_SAMPLER_SIZE * c->command.sampler_count, false))
+		return G16_FAULT;
 	step = g16_run_stream(x, work, c->command.stream_base, g16_pool_usc_base(c->pool), &result);
 	x->computes->last.launches = result.launches;
 	return step;

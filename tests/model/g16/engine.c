@@ -112,7 +112,7 @@ static void finish(struct g16 *g, struct g16_job *job)
 /* With jitter, from nothing to twice the usual, and now and then far longer. */
 static u64 duration(struct g16 *g, enum g16_engine engine)
 {
-	u64 ns = engine == G16_COMPUTE && g->opt.compute_ns ? g->opt.compute_ns : g->opt.work_ns;
+	u64 ns = g->opt.engine_ns[engine] ?: g->opt.work_ns;
 
 	if (!g->opt.jitter)
 		return ns;

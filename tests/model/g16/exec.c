@@ -60,6 +60,14 @@ void g16_check_samplers(struct model *m, const struct g16_work *work, u64 heap, 
 			  work->va, count, heap, G16_MAX_SAMPLERS);
 }
 
+bool g16_touch_array(struct g16_executor *x, struct g16_work *work, u64 va, u64 size, bool write)
+{
+	if (!x->touch_arrays || !va)
+		return true;
+	return write ? gpu_write(x->m, work->context, va, NULL, size, &work->fault) :
+		       gpu_read(x->m, work->context, va, NULL, size, &work->fault);
+}
+
 struct stream_reader {
 	struct model *m;
 	struct g16_work *work;
@@ -110,6 +118,11 @@ enum g16_step g16_run_stream(struct g16_executor *x, struct g16_work *work, u64 
 	return result->outcome == STREAM_ENDLESS ? G16_ENDLESS : G16_BUSY;
 }
 
+static const struct option options[] = {
+	{ "touch_arrays", offsetof(struct g16_executor, touch_arrays), .max = 1 },
+	{}
+};
+
 static const struct counter counters[] = {
 	{ "draws", offsetof(struct g16_executor, walked.draws) },
 	{ "vertices", offsetof(struct g16_executor, walked.vertices) },
@@ -126,6 +139,7 @@ struct g16_executor *g16_exec_create(struct model *m, struct g16 *g)
 	x->m = m;
 	x->g = g;
 	x->claims = claims_create(m);
+	model_add_options(m, options, x);
 	model_add_counters(m, counters, x);
 	x->pools = g16_pools_create(x);
 	x->tvbs = g16_tvbs_create(x);
@@ -181,10 +195,15 @@ bool g16_exec_tiler_dirty(struct g16_executor *x, struct g16_work *work)
 	return work->engine != G16_COMPUTE && work->priv && g16_render_is_tiling(work->priv);
 }
 
-void g16_exec_abort(struct g16_executor *x, struct g16_work *work, bool flagged)
+void g16_exec_check_tiler_clean(struct g16_executor *x, struct g16_work *work)
+{
+	g16_render_check_tiler_clean(work->priv);
+}
+
+void g16_exec_abort(struct g16_executor *x, struct g16_work *work)
 {
 	if (work->engine != G16_COMPUTE && work->priv)
-		g16_render_abort(work->priv, flagged);
+		g16_render_abort(work->priv);
 }
 
 void g16_exec_release(struct g16_executor *x, struct g16_work *work)

@@ -15,6 +15,7 @@
 #define G16_WINDOW_SIZE		BIT(32)
 
 #define G16_MAX_SAMPLERS	1024
+#define G16_SAMPLER_SIZE	8
 #define G16_OP_END		0x40000002
 
 /* How far a count of submitted work can be ahead of the works fetched: every lane full. */
@@ -32,6 +33,7 @@
  * @tvbs: the tiled vertex buffers
  * @computes: what all compute works share
  * @renders: what all renders share
+ * @touch_arrays: the option of that name
  * @walked: sums over all streams
  * @streams_stopped: streams whose end could not be judged
  */
@@ -43,6 +45,7 @@ struct g16_executor {
 	struct g16_tvbs *tvbs;
 	struct g16_computes *computes;
 	struct g16_renders *renders;
+	u64 touch_arrays;
 	struct stream_result walked;
 	u64 streams_stopped;
 };
@@ -64,6 +67,9 @@ void g16_check_alias(struct model *m, struct g16_work *work, struct span object,
 void g16_check_zeroed(struct model *m, struct span span);
 
 void g16_check_samplers(struct model *m, const struct g16_work *work, u64 heap, u64 count);
+
+/* With "touch_arrays", checks the access to a client's array, unless @va is 0. False on a fault. */
+bool g16_touch_array(struct g16_executor *x, struct g16_work *work, u64 va, u64 size, bool write);
 
 /* Walks the work's control stream. Returns G16_BUSY unless it faults or never ends. */
 enum g16_step g16_run_stream(struct g16_executor *x, struct g16_work *work, u64 start,

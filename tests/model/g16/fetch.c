@@ -61,7 +61,6 @@ static bool read_work(struct g16 *g, struct g16_job *job, u64 va)
 	work->uuid = get_le(meta + META_UUID, 4);
 	work->ordinal = lane->works;
 	work->queue_info = lane->info;
-	work->lane_was_busy = !TAILQ_EMPTY(&lane->jobs);
 
 	memcpy(g->engines[lane->engine].last, work->bytes, work->size);
 	g->engines[lane->engine].last_size = work->size;

@@ -11,28 +11,33 @@
 #define G16_CONTROL		G16_CHANNELS
 #define G16_LOG_RINGS		9
 #define G16_CONTEXT_INDICES	255
+#define G16_WILD_CURSOR		0x7fff0000
 
 /* How long the conditions that raise no interrupt take with "retire=late". */
 #define G16_LATE_NS		(2 * NS_PER_MS)
 
 /* The values of the options that are words, in the order of their tables in chip.c. */
 enum { ASC_COLD, ASC_RUNNING, ASC_USED };
+enum { ID_GOOD, ID_ZERO, ID_ONES };
 enum { ROOT_ZERO, ROOT_FILLED, ROOT_UNLINKED };
-enum { STEP_INIT = RTKIT_STEP_END, STEP_OPENING, STEP_POOL, STEP_BARRIER };
+enum { STEP_INIT = RTKIT_STEP_END, STEP_FIRST_RECORD, STEP_OPENING, STEP_POOL, STEP_BARRIER };
 enum { RETIRE_PROMPT, RETIRE_EARLY, RETIRE_LATE };
 enum { INJECT_NONE, INJECT_FAULT, INJECT_HANG, INJECT_CRASH, INJECT_STUCK_FRAGMENT,
 	INJECT_SOFT_FAULT, INJECT_LOCKUP };
 enum { TRIGGER_CRASH, TRIGGER_HALT, TRIGGER_ALARM, TRIGGER_UNKNOWN_EVENT, TRIGGER_SPURIOUS_IRQ,
-	TRIGGER_WILD_CURSOR };
-enum { HALT_EVENT_PROMPT, HALT_EVENT_LATE, HALT_EVENT_MISSING, HALT_EVENT_AFTER };
-enum { HALT_LIST_EXACT, HALT_LIST_FINISHED, HALT_LIST_OMIT };
-enum { RECOVERY_ABORT, RECOVERY_COMPLETE, RECOVERY_NEVER, RECOVERY_DEAD_LANE, RECOVERY_CRASH };
+	TRIGGER_WILD_CURSOR, TRIGGER_WILD_LOG_CURSOR, TRIGGER_WILD_CHANNEL_CURSOR,
+	TRIGGER_FAULT_EVENT, TRIGGER_STRAY_HALT_EVENT, TRIGGER_UNKNOWN_MESSAGE };
+enum { HALT_EVENT_PROMPT, HALT_EVENT_LATE, HALT_EVENT_MISSING, HALT_EVENT_AFTER,
+	HALT_EVENT_BAD_COUNT };
+enum { HALT_LIST_EXACT, HALT_LIST_FINISHED, HALT_LIST_OMIT, HALT_LIST_UNKNOWN };
+enum { RECOVERY_ABORT, RECOVERY_COMPLETE, RECOVERY_NEVER, RECOVERY_DEAD_LANE, RECOVERY_CRASH,
+	RECOVERY_BAD_PHASE, RECOVERY_BAD_COUNT };
 
 struct g16_options {
-	u64 board, tree, domain_on, asc, root;
+	u64 board, tree, domain_on, asc, id, root;
 	u64 boot_stall, boot_crash, late_cursors, early_pool, ignore_stop;
-	u64 pause, work_ns, compute_ns, report_ns, jitter, compute_exclusive;
-	u64 retire, drop_irq, double_events;
+	u64 pause, work_ns, engine_ns[G16_ENGINES], report_ns, jitter, compute_exclusive;
+	u64 retire, drop_irq, irq_delay_ns, double_events;
 	u64 inject, inject_on, inject_context, inject_skip, inject_address, trigger;
 	u64 halt_event, halt_list, recovery, fault_bank;
 	u64 reset_peaks;
@@ -118,6 +123,7 @@ struct g16_channel {
  * @write: the firmware's index
  * @full_since: when it was found full, or 0
  * @full_received: how many interrupts the host had taken by then
+ * @wild: the write index in memory has been put out of range
  */
 struct g16_ring {
 	const char *name;
@@ -129,6 +135,7 @@ struct g16_ring {
 	u32 write;
 	u64 full_since;
 	u64 full_received;
+	bool wild;
 };
 
 STAILQ_HEAD(g16_events, g16_event);
@@ -137,11 +144,11 @@ struct g16_rings {
 	struct g16_ring event, log[G16_LOG_RINGS], trace, statistics;
 	struct g16_events backlog;	/* events that have found no room */
 	struct timer backlog_timer;
+	struct timer irq_timer;
 	u32 chatter;
-	bool wild;
 };
 
-enum g16_phase { PHASE_RUNNING, PHASE_HALTED, PHASE_ANSWERED, PHASE_RESET };
+enum g16_phase { PHASE_RUNNING, PHASE_HALTED, PHASE_ANSWERED, PHASE_RESET, PHASE_UNDEFINED };
 
 struct g16_halt {
 	enum g16_phase phase;
@@ -192,6 +199,7 @@ struct g16 {
 	u64 last_context;	/* of the work started last */
 	bool hung;
 	bool fragment_stuck;
+	bool wild_channels;	/* the firmware's cursor registers read out of range */
 };
 
 /* registers.c */
@@ -232,9 +240,12 @@ void g16_post_statistics(struct g16 *g, u32 type);
 
 /* Some log, trace and statistics records, as a busy firmware writes. */
 void g16_chatter(struct g16 *g);
-void g16_wild_cursor(struct g16 *g);
+void g16_wild_cursor(struct g16 *g, struct g16_ring *ring);
 
 /* halt.c: @culprit and @fault may be NULL. */
 void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fault);
+
+/* Announces the latest halt, or one that has never been. */
+void g16_post_halt_event(struct g16 *g);
 
 #endif /* MODEL_G16_H */

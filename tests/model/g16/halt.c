@@ -12,6 +12,7 @@
 #define EVENT_HALT		4
 #define STATISTICS_HALT		0x16
 #define NO_EVENT_SLOT		(-1)
+#define UNKNOWN_STAMP		0x7fff0000
 
 #define MIN_POLL_NS		(50 * NS_PER_US)
 #define MAX_POLL_NS		(10 * NS_PER_MS)
@@ -66,17 +67,24 @@ static void write_list(struct g16 *g, struct g16_job *culprit)
 	}
 	if (g->opt.halt_list == HALT_LIST_FINISHED && culprit && culprit->work.ordinal)
 		put_entry(g, count++, LIST_VALID, culprit->work.event_slot, culprit->lane->stamp);
+	if (g->opt.halt_list == HALT_LIST_UNKNOWN)
+		put_entry(g, count++, LIST_VALID, G16_EVENT_SLOTS - 1, UNKNOWN_STAMP);
 	put_entry(g, count, 0, 0, 0);
 }
 
-static void post_halt_event(struct timer *timer)
+void g16_post_halt_event(struct g16 *g)
 {
-	struct g16 *g = container_of(timer, struct g16, halt.event_timer);
 	u8 event[G16_RECORD_SIZE] = { EVENT_HALT };
+	u64 earlier_halts = MAX(g->count.halts, 1) - 1;
 
-	put_le(event + 0x04, 8, g->count.halts - 1);
-	put_le(event + 0x0c, 4, g->halt.event_slot);
+	put_le(event + 0x04, 8, earlier_halts + (g->opt.halt_event == HALT_EVENT_BAD_COUNT));
+	put_le(event + 0x0c, 4, g->count.halts ? g->halt.event_slot : NO_EVENT_SLOT);
 	g16_post_event(g, event);
+}
+
+static void event_expired(struct timer *timer)
+{
+	g16_post_halt_event(container_of(timer, struct g16, halt.event_timer));
 }
 
 static void abort_job(struct g16 *g, struct g16_job *job)
@@ -88,7 +96,7 @@ static void abort_job(struct g16 *g, struct g16_job *job)
 	g->count.aborted++;
 	g->count.in_flight -= job->work.engine != G16_VERTEX;
 	g16_group_abort(job);
-	g16_exec_abort(g->executor, &job->work, job->flagged);
+	g16_exec_abort(g->executor, &job->work);
 	trace(g->m, "abort", "\"engine\":\"%s\",\"va\":\"%#lx\"",
 	      g16_engine_names[job->work.engine], job->work.va);
 }
@@ -128,10 +136,39 @@ static void resume(struct g16 *g)
 	g->count.recoveries++;
 	trace(g->m, "resume", "\"halts\":%lu", g->count.halts);
 	if (g->opt.halt_event == HALT_EVENT_AFTER)
-		post_halt_event(&g->halt.event_timer);
+		g16_post_halt_event(g);
 	g16_power_may_idle(g);
 	g16_channels_resume(g);
 	g16_schedule(g);
+}
+
+static void take_answer(struct g16 *g)
+{
+	g->halt.phase = PHASE_ANSWERED;
+	for (int slot = 0; slot < G16_EVENT_SLOTS; slot++) {
+		struct g16_job *job = interrupted_job(g, slot);
+
+		if (!job || !job->flagged)
+			continue;
+		job->flagged = false;
+		g16_exec_check_tiler_clean(g->executor, &job->work);
+	}
+
+	switch (g->opt.recovery) {
+	case RECOVERY_NEVER:
+		break;
+	case RECOVERY_CRASH:
+		model_crash(g->m, "crash on request");
+		break;
+	case RECOVERY_BAD_PHASE:
+		set_phase(g, PHASE_UNDEFINED);
+		break;
+	default:
+		if (g->opt.recovery == RECOVERY_BAD_COUNT)
+			mem_store(g->m, HALT_COUNT, ++g->count.halts);
+		reset_engines(g);
+		set_phase(g, PHASE_RESET);
+	}
 }
 
 /* The host answers in memory, with no doorbell. One that does not is polled less and less. */
@@ -146,13 +183,7 @@ static void poll_phase(struct timer *timer)
 		return;
 
 	if (halt->phase == PHASE_HALTED && phase == PHASE_ANSWERED) {
-		halt->phase = PHASE_ANSWERED;
-		if (g->opt.recovery == RECOVERY_CRASH)
-			model_crash(g->m, "crash on request");
-		if (g->opt.recovery == RECOVERY_NEVER || g->m->dead)
-			return;
-		reset_engines(g);
-		set_phase(g, PHASE_RESET);
+		take_answer(g);
 	} else if (halt->phase == PHASE_RESET && phase == PHASE_RUNNING) {
 		timer_stop(g->m, timer);
 		resume(g);
@@ -180,15 +211,15 @@ void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fa
 	halt->since = g->m->now;
 	halt->event_slot = culprit ? (int)culprit->work.event_slot : NO_EVENT_SLOT;
 	halt->poll_timer.expired = poll_phase;
-	halt->event_timer.expired = post_halt_event;
+	halt->event_timer.expired = event_expired;
 	timer_start(g->m, &halt->poll_timer, MIN_POLL_NS);
 	trace(g->m, "halt", "\"halts\":%lu,\"event_slot\":%d", g->count.halts, halt->event_slot);
 
 	g16_post_statistics(g, STATISTICS_HALT);
 	if (g->opt.halt_event == HALT_EVENT_LATE)
 		timer_start(g->m, &halt->event_timer, LATE_EVENT_NS);
-	if (g->opt.halt_event == HALT_EVENT_PROMPT)
-		post_halt_event(&halt->event_timer);
+	if (g->opt.halt_event == HALT_EVENT_PROMPT || g->opt.halt_event == HALT_EVENT_BAD_COUNT)
+		g16_post_halt_event(g);
 	else
 		g16_interrupt(g);
 }

@@ -34,8 +34,29 @@
 
 static const u32 bridge_at_reset[] = { 0x00010000, 0x000413b0 };
 
+static u64 domain_on(void *owner)
+{
+	const struct g16_registers *regs = owner;
+
+	return (regs->domain & PS_TARGET) == PS_ON;
+}
+
+static u64 run(void *owner)
+{
+	const struct g16_registers *regs = owner;
+
+	return !!(regs->cpu_control & CPU_CONTROL_RUN);
+}
+
 void g16_registers_reset(struct g16 *g)
 {
+	static const struct counter counters[] = {
+		{ "domain_on", .compute = domain_on },
+		{ "run", .compute = run },
+		{}
+	};
+
+	model_add_counters(g->m, counters, &g->regs);
 	memcpy(g->regs.bridge, bridge_at_reset, sizeof(bridge_at_reset));
 	g->regs.domain = g->opt.domain_on ? PS_ON : PS_OFF;
 	if (g->opt.asc == ASC_RUNNING)
@@ -101,7 +122,8 @@ static void write_cpu_control(struct g16 *g, u32 value)
 	if (!(value & CPU_CONTROL_RUN)) {
 		if (was_running)
 			g16_boot_stop(g);
-	} else if (g->opt.asc != ASC_COLD || (!was_running && g->boot.state != BOOT_COLD)) {
+	} else if (g->opt.asc != ASC_COLD || g->m->dead ||
+		   (!was_running && g->boot.state != BOOT_COLD)) {
 		violation(g->m, "restart", "RUN was set, but the firmware starts only once");
 	} else if (!was_running) {
 		check_before_run(g);
@@ -139,12 +161,15 @@ static bool read_wide(struct g16 *g, u64 offset, unsigned int size, u64 *value)
 
 static bool read_word(struct g16 *g, u64 offset, u64 *value)
 {
-	bool running = g->regs.cpu_control & CPU_CONTROL_RUN;
+	const u32 ids[] = {
+		[ID_GOOD] = 0x0a020000 | g->board.revision << 8,
+		[ID_ONES] = UINT32_MAX,
+	};
 	const struct { u64 offset; u32 value; } words[] = {
 		{ G16_ASC - G16_SGX + CPU_CONTROL, g->regs.cpu_control },
 		{ G16_ASC - G16_SGX + CPU_STATUS,
-		  running ? CPU_STATUS_RUNNING : CPU_STATUS_STOPPED },
-		{ ID_VERSION, 0x0a020000 | g->board.revision << 8 },
+		  run(&g->regs) ? CPU_STATUS_RUNNING : CPU_STATUS_STOPPED },
+		{ ID_VERSION, ids[g->opt.id] },
 		{ ID_COUNTS_1, 0x0011010a },
 		{ ID_COUNTS_2, 0 },
 		{ ID_CLUSTERS, 0 },

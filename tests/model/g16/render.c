@@ -203,9 +203,29 @@ static enum g16_step begin_vertex(struct render *r, struct g16_work *work)
 	return step == G16_BUSY ? take_pages(r, work) : step;
 }
 
+/* Only the sampler heap has a known size. A pass with no draw may have no scissor. */
+static bool touch_arrays(const struct render *r, struct g16_work *work)
+{
+	const struct render_command *c = &r->command;
+	const u64 buffers[] = {
+		c->depth.base, c->depth.comp_base, c->stencil.base, c->stencil.comp_base,
+	};
+
+	if (!g16_touch_array(r->x, work, c->sampler_heap, G16_SAMPLER_SIZE * c->sampler_count,
+			     false) ||
+	    !g16_touch_array(r->x, work, c->scissor_base, !!c->vertices, false))
+		return false;
+	for (size_t i = 0; c->zls_ctrl && i < ARRAY_SIZE(buffers); i++)
+		if (!g16_touch_array(r->x, work, buffers[i], 1, true))
+			return false;
+	return true;
+}
+
 static enum g16_step begin_fragment(struct render *r, struct g16_work *work)
 {
 	r->stages[G16_FRAGMENT].phase = PHASE_RUNNING;
+	if (!touch_arrays(r, work))
+		return G16_FAULT;
 	return run_programs(r, work, &r->command.bg, &r->command.eot) ? G16_BUSY : G16_FAULT;
 }
 
@@ -296,16 +316,20 @@ bool g16_render_is_tiling(const struct render *r)
 	return phase != PHASE_QUEUED && phase != PHASE_DONE;
 }
 
-void g16_render_abort(struct render *r, bool flagged)
+void g16_render_check_tiler_clean(const struct render *r)
 {
 	struct span tpc = r->scratch[SCRATCH_TPC];
 	struct model *m = r->x->m;
-	u64 offset = flagged ? mem_find_nonzero(m, tpc) : tpc.size;
+	u64 offset = mem_find_nonzero(m, tpc);
 
 	if (offset < tpc.size && !m->dead)
 		violation(m, "tpc-not-cleared",
 			  "%s at %#lx: byte +%#lx is not zero, though the halt flagged its render",
 			  tpc.name, tpc.va, offset);
+}
+
+void g16_render_abort(struct render *r)
+{
 	g16_tvb_abort(&r->tvb);
 }
 

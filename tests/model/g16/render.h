@@ -182,7 +182,8 @@ void g16_render_start(struct render *r, struct g16_work *work);
 enum g16_step g16_render_step(struct render *r, struct g16_work *work);
 void g16_render_complete(struct render *r, struct g16_work *work);
 bool g16_render_is_tiling(const struct render *r);
-void g16_render_abort(struct render *r, bool flagged);
+void g16_render_check_tiler_clean(const struct render *r);
+void g16_render_abort(struct render *r);
 void g16_render_release(struct render *r, struct g16_work *work);
 
 #endif /* MODEL_G16_RENDER_H */

@@ -37,7 +37,7 @@ static void check_indices(struct g16 *g, struct g16_ring *ring)
 	u32 read = mem_load(g->m, index_span(ring, STATE_READ));
 	u32 write = mem_load(g->m, index_span(ring, STATE_WRITE));
 
-	if (write != ring->write && !g->rings.wild)
+	if (write != ring->write && !ring->wild)
 		fatal(g->m, "firmware-cursor",
 		      "the host changed the %s's write index from %#x to %#x", ring->name,
 		      ring->write, write);
@@ -86,16 +86,26 @@ static bool put(struct g16 *g, struct g16_ring *ring, const u8 record[G16_RECORD
 	return true;
 }
 
-void g16_interrupt(struct g16 *g)
+static void send_interrupt(struct timer *timer)
 {
+	struct g16 *g = container_of(timer, struct g16, rings.irq_timer);
+
 	if (g->m->dead || !g->rtkit.host_on)
 		return;
-	if (g->opt.drop_irq) {
-		g->opt.drop_irq--;
-		return;
-	}
 	g->count.interrupts++;
 	rtkit_notify(&g->rtkit, RTKIT_EP_FIRMWARE, MESSAGE_LOOK);
+}
+
+void g16_interrupt(struct g16 *g)
+{
+	struct timer *timer = &g->rings.irq_timer;
+
+	if (g->opt.drop_irq)
+		g->opt.drop_irq--;
+	else if (!g->opt.irq_delay_ns)
+		send_interrupt(timer);
+	else if (!timer->armed)
+		timer_start(g->m, timer, g->opt.irq_delay_ns);
 }
 
 static void flush_backlog(struct g16 *g)
@@ -171,10 +181,10 @@ void g16_chatter(struct g16 *g)
 	post_log(g, g->rings.chatter++ % G16_LOG_RINGS);
 }
 
-void g16_wild_cursor(struct g16 *g)
+void g16_wild_cursor(struct g16 *g, struct g16_ring *ring)
 {
-	g->rings.wild = true;
-	mem_store(g->m, index_span(&g->rings.event, STATE_WRITE), 0x7fff0000);
+	ring->wild = true;
+	mem_store(g->m, index_span(ring, STATE_WRITE), G16_WILD_CURSOR);
 	g16_interrupt(g);
 }
 
@@ -191,6 +201,7 @@ void g16_rings_reset(struct g16 *g)
 		.statistics = { "statistics ring", G16_S + 0x3f400, G16_S + 0xeec40, 256,
 				&count->wraps_stats },
 		.backlog_timer.expired = backlog_expired,
+		.irq_timer.expired = send_interrupt,
 	};
 	STAILQ_INIT(&rings->backlog);
 	for (int i = 0; i < G16_LOG_RINGS; i++)

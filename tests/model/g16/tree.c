@@ -128,7 +128,8 @@ static void print_performance(FILE *out, const struct g16_board *b, enum g16_tre
 		print_cells(out, "m4-power-mw", power, b->states);
 	else
 		print_cells(out, "m4-max-power-mw", &b->max_power, 1);
-	print_cells(out, "m4-core-mask", &b->core_mask, 1);
+	if (tree != TREE_NO_PROPERTY)
+		print_cells(out, "m4-core-mask", &b->core_mask, 1);
 	if (b->sensor_mask)
 		print_cells(out, "m4-sensor-mask", &b->sensor_mask, 1);
 }

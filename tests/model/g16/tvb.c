@@ -402,6 +402,7 @@ void g16_tvb_start(struct g16_tvb_use *use)
 		return;
 
 	use->tvb = tvb;
+	tvbs->latest = use->slot;
 	tvb->context = use->context;
 	tvb->renders++;
 	tvb->claim.users++;

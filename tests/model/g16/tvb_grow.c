@@ -244,8 +244,18 @@ static enum g16_step seek_minimum(struct g16_tvb_use *use)
 
 	use->min_blocks = 0;
 	use->wanted = 0;
-	return await(use, post_limit_event(use->tvbs, fragment->event_slot, fragment->stamp,
-					   fragment->queue_info));
+	for (u64 copy = 0; copy <= use->tvbs->options.double_limit; copy++) {
+		struct tvb_request *request = post_limit_event(use->tvbs, fragment->event_slot,
+							       fragment->stamp,
+							       fragment->queue_info);
+
+		/* By the time that the host sees a second one, the render may be gone. */
+		if (copy)
+			request->optional = true;
+		else
+			await(use, request);
+	}
+	return G16_STALLED;
 }
 
 enum g16_step g16_tvb_supply(struct g16_tvb_use *use)
@@ -483,12 +493,21 @@ static void post_odd_events(void *owner)
 {
 	struct g16_tvbs *tvbs = container_of(owner, struct g16_tvbs, options);
 	struct tvb_options *options = owner;
+	struct g16_tvb *latest = &tvbs->slots[tvbs->latest];
 
-	if (options->odd_request && !g16_is_stuck(tvbs->x->g))
-		post_growth_request(tvbs, NULL, CONTEXTS - 1, ODD_SLOT);
-	if (options->stray_limit && !g16_is_stuck(tvbs->x->g))
-		post_limit_event(tvbs, ODD_EVENT_SLOT, ODD_STAMP, 0);
+	if (!g16_is_stuck(tvbs->x->g)) {
+		if (options->odd_request)
+			post_growth_request(tvbs, NULL, CONTEXTS - 1, ODD_SLOT);
+		if (options->wild_request)
+			post_growth_request(tvbs, NULL, UINT32_MAX, UINT32_MAX);
+		if (options->idle_request && tvb_is_bound(tvbs, latest))
+			post_growth_request(tvbs, latest, latest->context, tvbs->latest);
+		if (options->stray_limit)
+			post_limit_event(tvbs, ODD_EVENT_SLOT, ODD_STAMP, 0);
+	}
 	options->odd_request = 0;
+	options->wild_request = 0;
+	options->idle_request = 0;
 	options->stray_limit = 0;
 }
 
@@ -506,7 +525,10 @@ void tvb_requests_init(struct g16_tvbs *tvbs)
 		TVB_OPTION(late_reply, .max = 1),
 		TVB_OPTION(bad_counter, .max = 1),
 		TVB_OPTION(odd_request, .max = 1, .changed = post_odd_events),
+		TVB_OPTION(wild_request, .max = 1, .changed = post_odd_events),
+		TVB_OPTION(idle_request, .max = 1, .changed = post_odd_events),
 		TVB_OPTION(stray_limit, .max = 1, .changed = post_odd_events),
+		TVB_OPTION(double_limit, .max = 1),
 		TVB_OPTION(quiet, .max = 1),
 		TVB_OPTION(reply_ms, .initial = 30000, .max = UINT32_MAX),
 		{}

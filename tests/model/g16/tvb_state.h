@@ -61,7 +61,10 @@ struct tvb_options {
 	u64 late_reply;
 	u64 bad_counter;
 	u64 odd_request;
+	u64 wild_request;
+	u64 idle_request;
 	u64 stray_limit;
+	u64 double_limit;
 	u64 quiet;
 	u64 reply_ms;
 };
@@ -83,6 +86,7 @@ struct tvb_counters {
  * @options: how tests steer them
  * @counters: what tests observe
  * @slots: the TVBs
+ * @latest: the slot of the render that started last
  * @uses: the unretired renders
  * @requests: the events that await a reply, oldest first
  * @reply_timer: runs while the host owes a reply
@@ -94,6 +98,7 @@ struct g16_tvbs {
 	struct tvb_options options;
 	struct tvb_counters counters;
 	struct g16_tvb slots[TVB_LAST_SLOT + 1];
+	u32 latest;
 
 	LIST_HEAD(, g16_tvb_use) uses;
 

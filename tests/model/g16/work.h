@@ -56,7 +56,6 @@ struct g16_config {
  * @notifier: its notifier
  * @generation: the notifier's generation
  * @tvb_init: the TVB set-up item directly before it, or 0
- * @lane_was_busy: its lane's previous work was unfinished when it was fetched
  * @follows_compute: its queue had a compute work by the time that it was started
  * @partner: the other work of a render, until that retires
  * @guards: checked and dropped when it retires; the executor may add to them
@@ -83,7 +82,6 @@ struct g16_work {
 	u64 notifier;
 	u32 generation;
 	u64 tvb_init;
-	bool lane_was_busy;
 	bool follows_compute;
 	struct g16_work *partner;
 	struct guards guards;
@@ -120,12 +118,11 @@ void g16_exec_complete(struct g16_executor *x, struct g16_work *work);
 /* At a halt, for a work on the list: must the host clean the tiler's state? */
 bool g16_exec_tiler_dirty(struct g16_executor *x, struct g16_work *work);
 
-/*
- * When the host has answered a halt, for each aborted work, started or not.
- * @flagged says that the host was asked to clean its tiler state. The work
- * never retires, and its guards stay.
- */
-void g16_exec_abort(struct g16_executor *x, struct g16_work *work, bool flagged);
+/* When the host has answered a halt, for each work whose tiler state it had to clean. */
+void g16_exec_check_tiler_clean(struct g16_executor *x, struct g16_work *work);
+
+/* Then, for each aborted work, started or not. It never retires, and its guards stay. */
+void g16_exec_abort(struct g16_executor *x, struct g16_work *work);
 
 /* The work retires, or the model is destroyed (m->dead is set): free work->priv. */
 void g16_exec_release(struct g16_executor *x, struct g16_work *work);

@@ -65,6 +65,8 @@ static bool handshake(struct host *h)
 		return false;
 	host_send(h, 0, MANAGEMENT(2, 0xc000c));
 	system = receive(h);
+	if (!system)
+		return false;
 	if (h->like_reference) {
 		start_endpoint(h, 1);
 		system &= ~BIT(1);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Start-up and shutdown: every way that is right, and mistakes that are caught. */
+#include <stdlib.h>
+
 #include "host.h"
 
 #define CPU_CONTROL	(G16_ASC - G16_SGX + 0x44)
@@ -70,7 +72,8 @@ TEST(boots_with_the_other_settings)
 TEST(stalls_and_crashes_at_each_step)
 {
 	static const char *const steps[] = {
-		"hello", "power", "crashlog", "init", "opening", "pool", "barrier",
+		"hello", "endpoints", "power", "host_power", "crashlog", "init", "first_record",
+		"opening", "pool", "barrier",
 	};
 
 	for (size_t i = 0; i < 2 * ARRAY_SIZE(steps); i++) {
@@ -81,6 +84,65 @@ TEST(stalls_and_crashes_at_each_step)
 		EXPECT_EQ(host_get(h, "crashes"), i % 2);
 		host_finish(h, NULL);
 	}
+}
+
+TEST(catches_freeing_after_a_failed_start)
+{
+	static const char *const failures[] = { "boot_stall=init", "boot_crash=opening" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(failures); i++) {
+		struct host *h = host_create(failures[i]);
+
+		EXPECT(!host_steps(h, HOST_POWER, HOST_BARRIER));
+		host_unmap(h, SPACE_FW, G16_ROOT, GPU_PAGE_SIZE);
+		host_finish(h, "live-unmapped");
+	}
+}
+
+TEST(shows_its_power_and_offers_dead_identities)
+{
+	struct host *h = host_create("id=ones");
+
+	EXPECT_EQ(host_get(h, "domain_on"), 0);
+	host_steps(h, HOST_POWER, HOST_POWER);
+	EXPECT_EQ(host_get(h, "domain_on"), 1);
+	EXPECT_EQ(host_read_sgx(h, 0xd04000), UINT32_MAX);
+	host_set(h, "id=zero");
+	EXPECT_EQ(host_read_sgx(h, 0xd04000), 0);
+	host_set(h, "id=good");
+	EXPECT_EQ(host_read_sgx(h, 0xd04000), 0x0a021100);
+	EXPECT_EQ(host_get(h, "run"), 0);
+	host_steps(h, HOST_HANDSHAKE, HOST_HANDSHAKE);
+	EXPECT_EQ(host_get(h, "run"), 1);
+	host_finish(h, NULL);
+}
+
+static bool tree_has(const char *options, const char *text)
+{
+	struct host *h = host_create(options);
+	size_t length;
+	char *tree;
+	FILE *out = open_memstream(&tree, &length);
+	bool found;
+
+	h->model->chip->print_tree(h->model->state, out);
+	fclose(out);
+	found = strstr(tree, text);
+	free(tree);
+	host_finish(h, NULL);
+	return found;
+}
+
+TEST(broken_trees_lack_what_the_good_one_has)
+{
+	static const char *const lacks[][2] = {
+		{ "tree=bad_build", "mBoot-18000.161.10" },
+		{ "tree=no_region", "\"l2\"" },
+		{ "tree=no_property", "apple,m4-core-mask" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(lacks); i++)
+		EXPECT(tree_has("", lacks[i][1]) && !tree_has(lacks[i][0], lacks[i][1]));
 }
 
 TEST(powers_down_when_idle)
@@ -170,6 +232,15 @@ TEST(catches_a_restart)
 	struct host *h = host_boot("");
 
 	host_write_sgx(h, CPU_CONTROL, 0);
+	host_write_sgx(h, CPU_CONTROL, 0x10);
+	host_finish(h, "restart");
+}
+
+TEST(catches_a_restart_after_a_crash)
+{
+	struct host *h = host_boot("");
+
+	host_set(h, "trigger=crash");
 	host_write_sgx(h, CPU_CONTROL, 0x10);
 	host_finish(h, "restart");
 }

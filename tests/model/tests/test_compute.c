@@ -53,6 +53,20 @@ TEST(compute_reports_its_command_and_times)
 	host_finish(b.h, NULL);
 }
 
+TEST(compute_touches_its_samplers_on_request)
+{
+	struct bench b;
+
+	bench_init(&b, "touch_arrays=1", false);
+	b.job.compute.sampler_heap = SAMPLER_HEAP;
+	b.job.compute.sampler_count = 1;
+	bench_rewrite(&b);
+	bench_run(&b);
+	EXPECT_EQ(host_get(b.h, "faults"), 1);
+	EXPECT_EQ(host_read_sgx(b.h, 0xd8c8), SAMPLER_HEAP / 64);
+	host_finish(b.h, NULL);
+}
+
 static void use_reference_samplers(struct bench *b)
 {
 	bench_poke(b, b->job.slot + 0x7e8, 8, SAMPLER_HEAP);

@@ -2,7 +2,7 @@
 /* Options, commands, the control window and the hash table. */
 #include <errno.h>
 
-#include "host.h"
+#include "client.h"
 #include "map.h"
 
 static int command(struct host *h, const char *text)
@@ -51,6 +51,19 @@ TEST(answers_through_the_control_window)
 	EXPECT_EQ(model_read(h->model, MODEL_CONTROL_BASE + MODEL_CONTROL_STATUS, 4), 0);
 	EXPECT_EQ(model_read(h->model, text, 2), '1');
 	host_finish(h, NULL);
+}
+
+TEST(prints_the_last_descriptor_in_hex)
+{
+	char reply[2 * G16_WORK_MAX_SIZE];
+	struct bench b;
+
+	bench_init(&b, "", false);
+	bench_run(&b);
+	EXPECT_EQ(model_command(b.h->model, "last compute", reply, sizeof(reply)), 0);
+	EXPECT_EQ(strlen(reply), 2 * COMPUTE_SIZE);
+	EXPECT(!strncmp(reply + 2 * 0x873, "00001b02", 8));
+	host_finish(b.h, NULL);
 }
 
 TEST(hash_table_agrees_with_an_array)

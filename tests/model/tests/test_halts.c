@@ -110,6 +110,7 @@ TEST(recovery_has_variants)
 		{ "recovery=dead_lane", 1, 1, true, true, false, false },
 		{ "recovery=never", 1, 1, true, false, false, false },
 		{ "recovery=crash", 1, 1, true, false, false, false },
+		{ "recovery=bad_phase", 1, 1, true, false, false, false },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
@@ -128,6 +129,57 @@ TEST(recovery_has_variants)
 		EXPECT_EQ(next_job_runs(&b), variants[i].lane_runs);
 		host_finish(b.h, NULL);
 	}
+}
+
+TEST(a_halt_can_contradict_itself)
+{
+	struct bench b;
+
+	start(&b, "inject=lockup halt_event=bad_count halt_list=unknown recovery=bad_count", false);
+	EXPECT_EQ(host_load(b.h, SPACE_FW, HALT_COUNT, 8), 1);
+	EXPECT_EQ(get_le(b.h->events[0] + 4, 8), 1);
+	EXPECT_EQ(list_entry(&b, 1), 0x7fff0000000007f1);
+	EXPECT(host_recover(b.h));
+	EXPECT_EQ(host_load(b.h, SPACE_FW, HALT_COUNT, 8), 2);
+	host_finish(b.h, NULL);
+}
+
+TEST(events_can_announce_a_fault_or_a_halt_that_never_was)
+{
+	struct bench b;
+
+	start(&b, "", false);
+	host_set(b.h, "trigger=fault_event");
+	host_set(b.h, "trigger=stray_halt_event");
+	EXPECT(next_job_runs(&b));
+	EXPECT_EQ(b.h->event_count, 2);
+	EXPECT_EQ(b.h->events[0][0], 0);
+	EXPECT_EQ(b.h->events[1][0], EVENT_HALT);
+	EXPECT_EQ(host_load(b.h, SPACE_FW, HALT_PHASE, 4), 0);
+	host_finish(b.h, NULL);
+}
+
+TEST(cursors_can_run_wild)
+{
+	struct host *h = host_boot("");
+
+	host_set(h, "trigger=wild_cursor");
+	EXPECT(host_load(h, SPACE_FW, G16_S + 0x3f1e0, 4) > 255);
+	host_set(h, "trigger=wild_log_cursor");
+	EXPECT(host_load(h, SPACE_FW, G16_S + 0x3f3a0, 4) > 255);
+	host_set(h, "trigger=wild_channel_cursor");
+	EXPECT(host_read_sgx(h, 0xd640a8) > 255);
+	EXPECT_EQ(host_read_sgx(h, 0xd60060), 3);
+	host_finish(h, NULL);
+}
+
+TEST(catches_dirty_tail_pointers_of_a_render_that_goes_on)
+{
+	struct bench b;
+
+	start(&b, "inject=lockup recovery=complete", true);
+	host_recover(b.h);
+	host_finish(b.h, "tpc-not-cleared");
 }
 
 TEST(an_injection_hits_the_chosen_work)

@@ -303,3 +303,40 @@ TEST(interrupts_can_be_dropped_and_events_doubled_or_unknown)
 	EXPECT_EQ(b.h->event_count, 1);
 	host_finish(b.h, NULL);
 }
+
+TEST(an_interrupt_can_be_late_and_a_message_unknown)
+{
+	struct bench b;
+
+	bench_init(&b, "", false);
+	host_set(b.h, "irq_delay_ns=%llu", 50 * NS_PER_MS);
+	bench_run(&b);
+	EXPECT(job_is_done(&b.job));
+	EXPECT_EQ(b.h->completions, 0);
+	host_run(b.h, 50 * NS_PER_MS);
+	EXPECT_EQ(b.h->completions, 1);
+
+	host_set(b.h, "trigger=unknown_message");
+	EXPECT_EQ(model_read(b.h->model, G16_MAILBOX + 0x830, 8) >> 48, 0x43);
+	host_finish(b.h, NULL);
+}
+
+TEST(vertex_works_run_ahead_of_slow_fragment_works)
+{
+	struct job later[4];
+	struct bench b;
+	const struct work_inputs *last = &later[ARRAY_SIZE(later) - 1].render.vertex;
+
+	bench_init(&b, "vertex_ns=1000 fragment_ns=5000000", true);
+	for (size_t i = 0; i < ARRAY_SIZE(later); i++) {
+		job_init(&later[i], &b.client, &b.queue, true);
+		job_write(&later[i]);
+	}
+	host_publish(b.h, &b.queue);
+	run_until_word(&b, last->fw_stamp, last->stamp);
+	EXPECT_EQ(host_get(b.h, "renders"), 0);
+	EXPECT_EQ(host_get(b.h, "busy_ns_vertex"), 5000);
+	host_settle(b.h);
+	EXPECT_EQ(host_get(b.h, "renders"), 5);
+	host_finish(b.h, NULL);
+}

@@ -159,6 +159,38 @@ TEST(render_with_an_unmapped_program_is_a_fault)
 	host_finish(b.h, NULL);
 }
 
+/* The first page of IMAGES is read-only, and the second unmapped. */
+TEST(render_touches_its_arrays_on_request)
+{
+	static const struct {
+		u64 samplers, scissor, zls_ctrl, fault_status;
+	} cases[] = {
+		{ 2, IMAGES, 0, 0 },
+		{ 3, IMAGES, 0, 0x11 },
+		{ 2, IMAGES + GPU_PAGE_SIZE, 0, 0x11 },
+		{ 2, IMAGES, 1, 0x07 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct bench b;
+		struct frame *f = &b.job.render.frame;
+
+		bench_init(&b, "touch_arrays=1", true);
+		host_map(b.h, b.client.context, IMAGES, GPU_PAGE_SIZE, GPU_RO);
+		f->sampler_heap = IMAGES + GPU_PAGE_SIZE - 16;
+		f->sampler_count = cases[i].samplers;
+		f->scissor = cases[i].scissor;
+		f->zls_ctrl = cases[i].zls_ctrl;
+		f->stencil.base = IMAGES;
+		bench_rewrite(&b);
+		bench_run(&b);
+		EXPECT_EQ(job_is_done(&b.job), !cases[i].fault_status);
+		if (cases[i].fault_status)
+			EXPECT_EQ(host_read_sgx(b.h, 0xd8c0) & 0x1f, cases[i].fault_status);
+		host_finish(b.h, NULL);
+	}
+}
+
 static void run_upstream_client(const char *options, const char *rule)
 {
 	struct job compute;

@@ -238,6 +238,36 @@ TEST(tvb_odd_events_take_a_refusal_or_no_reply)
 	expect_done(&b, 1, 0);
 }
 
+TEST(tvb_requests_can_be_out_of_range_or_for_an_idle_tvb)
+{
+	struct bench b;
+
+	start(&b, "", 1);
+	host_set(b.h, "tvb_wild_request=1 tvb_idle_request=1");
+	host_settle(b.h);
+	EXPECT_EQ(get_le(b.h->events[0] + 0x04, 8), UINT64_MAX);
+	answer(&b, 0);
+	EXPECT_EQ(get_le(b.h->events[0] + 0x08, 4), b.client.tvb_slot);
+	answer(&b, 5);
+	EXPECT_EQ(peek_tvb(&b, 0x3c), TVB_FIRST_BLOCKS + 5);
+	expect_done(&b, 2, 0);
+}
+
+TEST(tvb_second_limit_event_takes_a_reply_or_none)
+{
+	for (int replies = 1; replies <= 2; replies++) {
+		struct bench b;
+
+		start(&b, "tvb_min_blocks=12 tvb_double_limit=1 tvb_reply_ms=100", 1);
+		answer(&b, 0);
+		EXPECT_EQ(b.h->event_count, 2);
+		for (int i = 0; i < replies; i++)
+			send(&b, prepare_limit_reply(&b));
+		host_run(b.h, NS_PER_S);
+		expect_done(&b, 1, 0);
+	}
+}
+
 TEST(tvb_unexpected_counter_is_echoed)
 {
 	struct bench b;
