@@ -10,6 +10,9 @@
  *
  * Voltages and power differ from chip to chip, so they are checked for sense and
  * never against constants. Each function returns the reader's error.
+ *
+ * agxctl links this file, the tuning and what they call, to judge a node with no
+ * module loaded. tools/agxctl/driver_code.h has the kernel helpers they may use.
  */
 
 #include <linux/align.h>
@@ -24,8 +27,6 @@
 #include "fw/g16/agx_g16_platform.h"
 #include "mmu/agx_pgtable.h"
 
-/* That of macOS 26.6.2. Other builds have other structures. */
-#define SUPPORTED_BUILD		"mBoot-18000.161.10"
 #define SHOWN_BUILD_LENGTH	48
 #define PRIVATE_VM_BASE		0xfffffc0000000000ULL
 #define PRIVATE_VM_SIZE		0x2000000000ULL
@@ -60,12 +61,12 @@ static void check_build(struct agx_props *props)
 
 	if (!build)
 		agx_props_refuse(props, -ENODEV, "apple,firmware-build is missing; supported: %s",
-				 SUPPORTED_BUILD);
-	else if (length != sizeof(SUPPORTED_BUILD) || memcmp(build, SUPPORTED_BUILD, length))
+				 AGX_G16_BUILD);
+	else if (length != sizeof(AGX_G16_BUILD) || memcmp(build, AGX_G16_BUILD, length))
 		agx_props_refuse(props, -ENODEV,
 				 "apple,firmware-build is \"%*pE\"; supported: %s (macOS 26.6.2)",
 				 (int)strnlen(build, min(length, SHOWN_BUILD_LENGTH)), build,
-				 SUPPORTED_BUILD);
+				 AGX_G16_BUILD);
 }
 
 /* The address map assumes that the firmware keeps exactly this range to itself. */

@@ -6,6 +6,9 @@
 
 struct agx_props;
 
+/* That of macOS 26.6.2. Other builds have other structures. */
+#define AGX_G16_BUILD		"mBoot-18000.161.10"
+
 #define AGX_G16_CHIP_ID		0x8132
 #define AGX_G16_CORE_SLOTS	10
 #define AGX_G16_MAX_STATES	16
