@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a subcommand is made of. Each has a file of its own, and a line in main.c's table. */
+/* What a subcommand is made of. Each has a line in commands.h, and one in main.c's table. */
 #ifndef AGXCTL_H
 #define AGXCTL_H
 

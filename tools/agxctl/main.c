@@ -6,11 +6,18 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "agxctl.h"
+#include "commands.h"
 #include "json.h"
 
 /* Ends with NULL. */
 static const struct command *const commands[] = {
+	&doctor_command,
+	&info_command,
+	&selftest_command,
+	&report_command,
+	&enable_command,
+	&disable_command,
+	&boot_command,
 	NULL
 };
 

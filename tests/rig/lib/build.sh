@@ -58,6 +58,17 @@ make_agxctl() {
 		O="$SOURCE/build/$1" CC=aarch64-linux-gnu-gcc CPPFLAGS=-Werror "${@:2}"
 }
 
+# make_host_agxctl: brings build/host-agxctl/agxctl up to date. Run it with $RIG/env.
+make_host_agxctl() {
+	local libraries
+
+	libraries=$(echo "$(cached host-libdrm)"/usr/lib/*-linux-gnu)
+	lock_build
+	update host-agxctl "$(fingerprint tools/agxctl fw dkms.conf)" make_agxctl host-agxctl \
+		CC=gcc LDFLAGS="-L$libraries -Wl,-rpath,$libraries"
+	unlock_build
+}
+
 # lock_build: keeps other processes out of build/ until this shell ends or calls unlock_build.
 lock_build() {
 	mkdir -p "$BUILD"
