@@ -10,8 +10,10 @@
 
 #include <drm/drm_debugfs.h>
 
+#include "drm/agx_describe.h"
 #include "drm/agx_device.h"
 #include "fw/agx_fw.h"
+#include "sched/agx_sched_vm.h"
 
 static struct agx_device *agx_debugfs_device(struct seq_file *seq)
 {
@@ -38,9 +40,59 @@ static int agx_debugfs_tvb(struct seq_file *seq, void *unused)
 	return 0;
 }
 
+static int agx_debugfs_sections(struct seq_file *seq, unsigned long types)
+{
+	struct agx_device *agx = agx_debugfs_device(seq);
+	struct agx_snapshot snapshot;
+
+	agx_snapshot_to_text(&snapshot, seq, types);
+
+	guard(mutex)(&agx->fw->lock);
+	agx_describe_device_locked(&snapshot, agx);
+
+	return 0;
+}
+
+static int agx_debugfs_firmware(struct seq_file *seq, void *unused)
+{
+	return agx_debugfs_sections(seq, BIT(AGX_DUMP_DEVICE) | BIT(AGX_DUMP_FIRMWARE));
+}
+
+static int agx_debugfs_rings(struct seq_file *seq, void *unused)
+{
+	return agx_debugfs_sections(seq, BIT(AGX_DUMP_RING) | BIT(AGX_DUMP_RECORD));
+}
+
+static int agx_debugfs_queues(struct seq_file *seq, void *unused)
+{
+	return agx_debugfs_sections(seq, BIT(AGX_DUMP_QUEUE) | BIT(AGX_DUMP_JOB) |
+					 BIT(AGX_DUMP_WORK) | BIT(AGX_DUMP_BARRIER));
+}
+
+static int agx_debugfs_vms(struct seq_file *seq, void *unused)
+{
+	struct agx_scheduler *scheduler = &agx_debugfs_device(seq)->scheduler;
+	struct agx_snapshot snapshot;
+	struct agx_sched_vm *vm;
+	u32 id = 0;
+
+	agx_snapshot_to_text(&snapshot, seq, ULONG_MAX);
+	while (!seq_has_overflowed(seq) && (vm = agx_sched_vm_get_next(scheduler, id))) {
+		id = agx_sched_vm_id(vm);
+		agx_describe_vm(&snapshot, vm, 0, UINT_MAX);
+		agx_sched_vm_put(vm);
+	}
+
+	return 0;
+}
+
 static const struct drm_debugfs_info agx_debugfs_files[] = {
+	{ .name = "firmware", .show = agx_debugfs_firmware },
+	{ .name = "queues", .show = agx_debugfs_queues },
+	{ .name = "rings", .show = agx_debugfs_rings },
 	{ .name = "stats", .show = agx_debugfs_stats },
 	{ .name = "tvb", .show = agx_debugfs_tvb },
+	{ .name = "vms", .show = agx_debugfs_vms },
 };
 
 void agx_debugfs_init(struct agx_device *agx)

@@ -4,6 +4,7 @@
 
 #include <drm/drm_device.h>
 
+#include "drm/agx_coredump.h"
 #include "mmu/agx_mmu.h"
 #include "sched/agx_scheduler.h"
 
@@ -16,12 +17,14 @@ struct drm_printer;
  * @mmu: address translation
  * @fw: the firmware, inside its back end's state
  * @scheduler: jobs and TVBs
+ * @coredump: of its first incident
  */
 struct agx_device {
 	struct drm_device drm;
 	struct agx_mmu mmu;
 	struct agx_fw *fw;
 	struct agx_scheduler scheduler;
+	struct agx_coredump coredump;
 };
 
 static inline struct agx_device *to_agx_device(struct drm_device *drm)

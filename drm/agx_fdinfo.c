@@ -39,17 +39,12 @@ static void agx_add_objects(struct drm_memory_stats *stats, struct drm_file *fil
 
 void agx_show_fdinfo(struct drm_printer *printer, struct drm_file *file)
 {
-	static const char * const engines[AGX_ENGINES] = {
-		[AGX_ENGINE_VERTEX] = "vertex",
-		[AGX_ENGINE_FRAGMENT] = "fragment",
-		[AGX_ENGINE_COMPUTE] = "compute",
-	};
 	struct agx_client *client = to_agx_client(file);
 	u64 held = agx_client_driver_memory(client);
 	struct drm_memory_stats stats = { .private = held, .resident = held };
 
 	for (int engine = 0; engine < AGX_ENGINES; engine++)
-		drm_printf(printer, "drm-engine-%s:\t%lld ns\n", engines[engine],
+		drm_printf(printer, "drm-engine-%s:\t%lld ns\n", agx_engine_name(engine),
 			   atomic64_read(&client->usage->busy_ns[engine]));
 
 	agx_add_objects(&stats, file);

@@ -64,6 +64,7 @@ static void agx_start(struct agx_device *agx)
 		return;
 	}
 
+	agx_coredump_init(agx);
 	agx_debugfs_init(agx);
 
 	err = drm_dev_register(&agx->drm, 0);

@@ -5,6 +5,7 @@
 #include "fw/agx_fw.h"
 
 struct agx_range;
+struct agx_snapshot;
 struct agx_vm_layout;
 struct platform_device;
 struct seq_file;
@@ -57,6 +58,7 @@ enum agx_activity {
  * @service_locked: answers the firmware, and reports what has finished and retired
  * @find_hung_locked: the command likeliest to be holding the GPU up, or NULL
  * @show_stats_locked: prints "name: value" lines
+ * @snapshot_locked: describes the firmware, its rings and its works, from memory alone
  * @tvb_prepare: makes the page tables of all the VM's TVB blocks
  * @tvb_block_address: where the block with this index belongs in the VM
  * @tvb_withdraw_locked: makes the firmware forget the TVB of a VM that has no
@@ -91,6 +93,7 @@ struct agx_backend {
 	enum agx_activity (*service_locked)(struct agx_fw *fw);
 	const struct agx_command *(*find_hung_locked)(struct agx_fw *fw);
 	void (*show_stats_locked)(struct agx_fw *fw, struct seq_file *seq);
+	void (*snapshot_locked)(struct agx_fw *fw, struct agx_snapshot *snapshot);
 
 	int (*tvb_prepare)(struct agx_fw_vm *vm);
 	u64 (*tvb_block_address)(struct agx_fw_vm *vm, u32 index);

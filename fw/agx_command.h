@@ -24,6 +24,17 @@ enum agx_engine {
 	AGX_ENGINES,
 };
 
+static inline const char *agx_engine_name(enum agx_engine engine)
+{
+	static const char * const names[AGX_ENGINES] = {
+		[AGX_ENGINE_VERTEX] = "vertex",
+		[AGX_ENGINE_FRAGMENT] = "fragment",
+		[AGX_ENGINE_COMPUTE] = "compute",
+	};
+
+	return names[engine];
+}
+
 /* A compute command has the first two; for a render they are the vertex stage's. */
 enum agx_timestamp_point {
 	AGX_TIMESTAMP_START,

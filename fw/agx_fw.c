@@ -9,6 +9,7 @@
  */
 
 #include <linux/moduleparam.h>
+#include <linux/string.h>
 
 #include "fw/agx_fw.h"
 #include "fw/agx_params.h"
@@ -35,6 +36,7 @@ void agx_fw_init(struct agx_fw *fw, const struct agx_backend *backend, struct de
 	agx_reclaim_init(&fw->reclaim);
 	mutex_init(&fw->lock);
 	atomic_set(&fw->failure, AGX_FAILURE_NONE);
+	init_completion(&fw->crash_log.saved);
 }
 
 /**
@@ -53,6 +55,21 @@ bool agx_fw_fail(struct agx_fw *fw, enum agx_failure failure)
 
 	fw->events->attention(fw->listener);
 	return true;
+}
+
+/* For &agx_link_events.crashed. The RTKit library has printed the log. */
+void agx_fw_crashed(struct agx_fw *fw, const void *log, size_t size)
+{
+	struct agx_crash_log *copy = &fw->crash_log;
+
+	/* First, so that no fence waits for the allocation. */
+	agx_fw_fail(fw, AGX_FAILURE_CRASH);
+	if (completion_done(&copy->saved))
+		return;
+
+	copy->size = min(size, AGX_CRASH_LOG_MAX_SIZE);
+	copy->bytes = size ? kvmemdup(log, copy->size, GFP_KERNEL) : NULL;
+	complete_all(&copy->saved);
 }
 
 const char *agx_failure_name(enum agx_failure failure)

@@ -3,7 +3,9 @@
 #define AGX_FW_H
 
 #include <linux/atomic.h>
+#include <linux/completion.h>
 #include <linux/mutex.h>
+#include <linux/sizes.h>
 
 #include "fw/agx_command.h"
 #include "fw/agx_reclaim.h"
@@ -74,6 +76,20 @@ struct agx_fw_events {
 	u32 (*tvb_grow)(struct agx_fw_vm *vm, u32 blocks);
 };
 
+#define AGX_CRASH_LOG_MAX_SIZE	SZ_64K
+
+/**
+ * struct agx_crash_log - what a crashed firmware left
+ * @saved: completed when the rest is set, which it is only once
+ * @bytes: a copy, or NULL if there was no memory for one
+ * @size: of the copy
+ */
+struct agx_crash_log {
+	struct completion saved;
+	void *bytes;
+	size_t size;
+};
+
 /**
  * struct agx_fw - the firmware of one GPU, embedded in its back end's structure
  * @backend: the chip's operations
@@ -89,6 +105,7 @@ struct agx_fw_events {
  * @lock: covers publishing, retiring and all that is lent to jobs. Fences wait
  *	for its holder, so it is never held across memory reclaim.
  * @failure: the first &enum agx_failure
+ * @crash_log: for the device coredump
  */
 struct agx_fw {
 	const struct agx_backend *backend;
@@ -103,11 +120,13 @@ struct agx_fw {
 	struct agx_reclaim reclaim;
 	struct mutex lock; /* the device's main lock */
 	atomic_t failure;
+	struct agx_crash_log crash_log;
 };
 
 void agx_fw_init(struct agx_fw *fw, const struct agx_backend *backend, struct device *dev,
 		 struct agx_mmu *mmu);
 bool agx_fw_fail(struct agx_fw *fw, enum agx_failure failure);
+void agx_fw_crashed(struct agx_fw *fw, const void *log, size_t size);
 const char *agx_failure_name(enum agx_failure failure);
 
 static inline enum agx_failure agx_fw_failure(const struct agx_fw *fw)

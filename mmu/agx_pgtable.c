@@ -161,6 +161,14 @@ static u64 *find_entry(const struct agx_pgtable *pt, u64 va)
 	return leaf ? &leaf[leaf_index(va)] : NULL;
 }
 
+/* The class of the mapping at @va, or 0 if there is none. */
+u64 agx_pgtable_prot(const struct agx_pgtable *pt, u64 va)
+{
+	const u64 *entry = find_entry(pt, va);
+
+	return entry ? READ_ONCE(*entry) & ~AGX_PTE_ADDRESS : 0;
+}
+
 /* Writes @value, @value + @step and so on, or zeroes if both are 0. */
 static void fill(struct agx_pgtable *pt, u64 va, u64 size, u64 value, u64 step)
 {

@@ -3,8 +3,8 @@
 /**
  * DOC: Reporting faults and failures
  *
- * A halt or a hang is logged with the process that it is put down to. The first
- * incident of a boot is captured, since later ones may only be its consequences.
+ * A halt or a hang is logged with the process that it is put down to, and every
+ * incident is offered to the device coredump while its evidence is still there.
  * User space gets a wedged event: WEDGED=none after a recovery, and, once,
  * WEDGED=unknown when the device has failed, because no method that DRM knows of
  * restarts the firmware.
@@ -18,6 +18,7 @@
 #include "fw/agx_fault.h"
 #include "sched/agx_incident.h"
 #include "sched/agx_job.h"
+#include "sched/agx_queue.h"
 
 #define AGX_CULPRIT_TEXT_SIZE	128
 
@@ -64,9 +65,8 @@ static void agx_incident_record(struct agx_incidents *incidents, enum agx_failur
 
 	incidents->blamed = job ? job->owner : (struct drm_wedge_task_info){ .pid = -1 };
 
-	if (!incidents->captured && incidents->capture)
+	if (incidents->capture)
 		incidents->capture(incidents->drm, &incident);
-	incidents->captured = true;
 }
 
 static const char *agx_describe_culprit(const struct agx_command *command,
@@ -80,7 +80,7 @@ static const char *agx_describe_culprit(const struct agx_command *command,
 	job = command->job;
 	snprintf(text, AGX_CULPRIT_TEXT_SIZE, "%s command %td of job %llu:%llu from %*pE (pid %d)",
 		 command->kind == AGX_RENDER ? "render" : "compute", command - job->commands,
-		 job->base.s_fence->finished.context, job->base.s_fence->finished.seqno,
+		 agx_queue_id(job->queue), agx_job_number(job),
 		 (int)strlen(job->owner.comm), job->owner.comm, job->owner.pid);
 
 	return text;

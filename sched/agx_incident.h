@@ -25,16 +25,15 @@ struct agx_incident {
  * struct agx_incidents - tells the user what went wrong
  * @drm: the device
  * @fw: its firmware
- * @capture: if set, is shown the device's first incident before any job is failed for it.
+ * @capture: if set, is shown each incident before any job is failed for it.
  *	Called under &agx_fw.lock, on the fence-signalling path.
  * @event_work: sends the uevent, which allocates
  * @ratelimit: of the reports of halts, which any client can cause
- * @captured: there has been an incident
- * @blamed: the process that the latest one was put down to; the pid is -1 for none
+ * @blamed: the process that the latest incident was put down to; the pid is -1 for none
  * @failed: the device has failed, and its jobs with it
  * @failure_reported: and the user has been told; for @event_work alone
  *
- * &agx_fw.lock covers @captured to @failed.
+ * &agx_fw.lock covers @blamed and @failed.
  */
 struct agx_incidents {
 	struct drm_device *drm;
@@ -42,7 +41,6 @@ struct agx_incidents {
 	void (*capture)(struct drm_device *drm, const struct agx_incident *incident);
 	struct work_struct event_work;
 	struct ratelimit_state ratelimit;
-	bool captured;
 	struct drm_wedge_task_info blamed;
 	bool failed;
 	bool failure_reported;

@@ -125,7 +125,7 @@ int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence)
 		 * execution that the firmware does not keep. A barrier does, and with no
 		 * round trip through the host.
 		 */
-		if (part->context == job->queue->entity.fence_context + 1)
+		if (part->context == agx_queue_id(job->queue))
 			agx_job_follow_queue(job);
 		else
 			err = drm_sched_job_add_dependency(&job->base, dma_fence_get(part));
@@ -300,6 +300,7 @@ bool agx_job_admit_locked(struct agx_job *job)
 	}
 
 	job->admitted = true;
+	trace_agx_job_admit(job, job->refusal);
 	return true;
 }
 
@@ -331,6 +332,7 @@ static void agx_job_settle_locked(struct agx_job *job, unsigned int commands)
 	if (job->unsettled)
 		return;
 
+	trace_agx_job_retire(job, job->published);
 	if (job->published)
 		agx_fairness_end_locked(job);
 	if (job->has_slots)
@@ -354,6 +356,7 @@ void agx_job_cancel_locked(struct agx_job *job, int error)
 
 void agx_job_command_finished(struct agx_command *command)
 {
+	trace_agx_command_finish(command->job, command);
 	agx_job_finish(command->job, 1, command->error);
 }
 

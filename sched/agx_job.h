@@ -70,6 +70,12 @@ static inline struct agx_job *to_agx_job(struct drm_sched_job *base)
 	return container_of(base, struct agx_job, base);
 }
 
+/* The sequence number of a pushed job's fence, even after drm_sched has let go of that. */
+static inline u64 agx_job_number(const struct agx_job *job)
+{
+	return job->done->seqno;
+}
+
 struct agx_job *agx_job_create(struct agx_queue *queue, unsigned int count, u64 client_id);
 int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence);
 int agx_job_reserve(struct agx_job *job);

@@ -172,6 +172,7 @@ static struct dma_fence *agx_queue_run_job(struct drm_sched_job *base)
 	scoped_guard(spinlock_irq, &queue->lock)
 		list_add_tail(&job->signal_link, &queue->unsignalled);
 
+	queue->run++;
 	list_add_tail(&job->wait_link, &queue->unpublished);
 	if (list_empty(&queue->blocked_link))
 		agx_queue_publish_locked(queue);

@@ -32,6 +32,7 @@ struct agx_usage;
  * @blocked_link: in &agx_scheduler.blocked, or empty; under &agx_fw.lock
  * @unpublished: jobs that have been run and are not wholly published, oldest first;
  *	under &agx_fw.lock
+ * @run: how many of its jobs drm_sched has run; under &agx_fw.lock
  * @skipping: the next job to be admitted follows one that failed; under &agx_fw.lock
  * @fairness: its compute work; under &agx_fw.lock
  * @lock: covers the rest; taken in the interrupt
@@ -57,6 +58,7 @@ struct agx_queue {
 	struct list_head link;
 	struct list_head blocked_link;
 	struct list_head unpublished;
+	u64 run;
 	bool skipping;
 	struct agx_fairness_queue fairness;
 
@@ -74,6 +76,12 @@ static inline struct agx_queue *agx_queue_get(struct agx_queue *queue)
 {
 	kref_get(&queue->ref);
 	return queue;
+}
+
+/* The context of the fences that user space gets from the queue. */
+static inline u64 agx_queue_id(const struct agx_queue *queue)
+{
+	return queue->entity.fence_context + 1;
 }
 
 DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T));

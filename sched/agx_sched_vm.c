@@ -43,6 +43,20 @@ struct agx_sched_vm *agx_sched_vm_create(struct agx_scheduler *scheduler, struct
 	return no_free_ptr(vm);
 }
 
+/* A reference to the VM with the lowest id above @after, or NULL. */
+struct agx_sched_vm *agx_sched_vm_get_next(struct agx_scheduler *scheduler, u32 after)
+{
+	struct agx_sched_vm *vm;
+
+	guard(mutex)(&scheduler->tvbs.lock);
+
+	list_for_each_entry(vm, &scheduler->tvbs.tvbs, tvb.link)
+		if (agx_sched_vm_id(vm) > after && kref_get_unless_zero(&vm->ref))
+			return vm;
+
+	return NULL;
+}
+
 /* Bytes that the driver holds for the VM, but for its page tables. */
 u64 agx_sched_vm_memory(struct agx_sched_vm *vm)
 {

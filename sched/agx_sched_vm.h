@@ -31,9 +31,16 @@ struct agx_sched_vm {
 
 struct agx_sched_vm *agx_sched_vm_create(struct agx_scheduler *scheduler, struct drm_file *owner,
 					 const struct agx_vm_layout *layout);
+struct agx_sched_vm *agx_sched_vm_get_next(struct agx_scheduler *scheduler, u32 after);
 u64 agx_sched_vm_memory(struct agx_sched_vm *vm);
 void agx_sched_vm_close(struct agx_sched_vm *vm);
 void agx_sched_vm_put(struct agx_sched_vm *vm);
+
+/* Its name in debugfs and dumps. A vm_id would be unique only within its file. */
+static inline u32 agx_sched_vm_id(const struct agx_sched_vm *vm)
+{
+	return vm->tvb.id;
+}
 
 static inline struct agx_sched_vm *agx_sched_vm_get(struct agx_sched_vm *vm)
 {

@@ -27,6 +27,7 @@
 #include "fw/g16/agx_g16_lanes.h"
 #include "fw/g16/agx_g16_operands.h"
 #include "fw/g16/agx_g16_queue.h"
+#include "fw/g16/agx_g16_snapshot.h"
 #include "fw/g16/agx_g16_tiler.h"
 #include "fw/g16/agx_g16_vm.h"
 #include "fw/g16/agx_g16_work.h"
@@ -188,6 +189,7 @@ const struct agx_backend agx_g16_backend = {
 	.service_locked = agx_g16_service_locked,
 	.find_hung_locked = agx_g16_find_hung_locked,
 	.show_stats_locked = agx_g16_show_stats_locked,
+	.snapshot_locked = agx_g16_snapshot_locked,
 
 	.tvb_prepare = agx_g16_tvb_prepare,
 	.tvb_block_address = agx_g16_tvb_block_address,

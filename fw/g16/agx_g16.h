@@ -27,7 +27,7 @@ struct agx_pages;
  * @base: what the other layers see
  * @boot: the start-up state, with the memory and registers that it mapped
  * @rx: the cursors of the rings that the firmware writes
- * @event_records: the event ring
+ * @rx_records: and their records
  * @halt: halts and what they left behind
  * @lanes: the stock of firmware queues
  * @works: the stocks of work slots, by &enum agx_command_kind
@@ -49,7 +49,7 @@ struct agx_g16 {
 	struct agx_fw base;
 	struct agx_g16_boot *boot;
 	struct agx_g16_ring_state *rx[AGX_G16_RX_RINGS];
-	const union agx_g16_event *event_records;
+	const union agx_g16_event *rx_records[AGX_G16_RX_RINGS];
 	struct agx_g16_halt halt;
 	struct agx_stock lanes;
 	struct agx_stock works[AGX_COMMAND_KINDS];

@@ -27,9 +27,10 @@
 void agx_g16_events_init(struct agx_g16 *g16)
 {
 	spin_lock_init(&g16->irq_lock);
-	for (int ring = 0; ring < AGX_G16_RX_RINGS; ring++)
+	for (int ring = 0; ring < AGX_G16_RX_RINGS; ring++) {
 		g16->rx[ring] = agx_g16_boot_cpu(g16->boot, agx_g16_rx_state_va(ring));
-	g16->event_records = agx_g16_boot_cpu(g16->boot, agx_g16_rx_data_va(AGX_G16_RX_EVENT));
+		g16->rx_records[ring] = agx_g16_boot_cpu(g16->boot, agx_g16_rx_data_va(ring));
+	}
 }
 
 static void agx_g16_note_halt(struct agx_g16 *g16, const struct agx_g16_event_halt *event)
@@ -110,7 +111,7 @@ static bool agx_g16_drain_events(struct agx_g16 *g16, union agx_g16_event *event
 	dma_rmb();
 
 	while (write >= 0 && g16->next_event != write) {
-		*event = g16->event_records[g16->next_event];
+		*event = g16->rx_records[AGX_G16_RX_EVENT][g16->next_event];
 		if (!agx_g16_handle_event(g16, event))
 			return true;
 		agx_g16_consume_event(g16);
@@ -322,8 +323,7 @@ static void agx_g16_crashed(void *cookie, const void *log, size_t size)
 {
 	struct agx_g16 *g16 = cookie;
 
-	/* The RTKit library has printed the log. */
-	agx_fw_fail(&g16->base, AGX_FAILURE_CRASH);
+	agx_fw_crashed(&g16->base, log, size);
 }
 
 const struct agx_link_events agx_g16_link_events = {
