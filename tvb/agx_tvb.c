@@ -16,52 +16,21 @@
  * are reclaimed. The firmware cannot give back single blocks.
  */
 
-#include <linux/fault-inject.h>
 #include <linux/memcontrol.h>
 #include <linux/mm.h>
-#include <linux/moduleparam.h>
 #include <linux/sched/mm.h>
 #include <linux/seq_file.h>
 
 #include "fw/agx_backend.h"
 #include "mmu/agx_mmu.h"
 #include "tvb/agx_tvb_blocks.h"
+#include "tvb/agx_tvb_params.h"
 #include "tvb/agx_tvb_policy.h"
 #include "tvb/agx_tvb_trace.h"
 
 #define AGX_TVB_GFP_MINIMUM	(GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 #define AGX_TVB_GFP_RESERVE	(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
 #define AGX_TVB_GFP_GROWTH	(GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOMEMALLOC)
-
-#define AGX_TVB_LOWEST_CEILING	11
-#define AGX_TVB_HIGHEST_CEILING	2193
-
-static unsigned int agx_tvb_max_blocks = AGX_TVB_HIGHEST_CEILING;
-
-static int agx_tvb_max_blocks_set(const char *value, const struct kernel_param *param)
-{
-	return param_set_uint_minmax(value, param, AGX_TVB_LOWEST_CEILING, AGX_TVB_HIGHEST_CEILING);
-}
-
-static const struct kernel_param_ops agx_tvb_max_blocks_ops = {
-	.set = agx_tvb_max_blocks_set,
-	.get = param_get_uint,
-};
-
-module_param_cb(tvb_max_blocks, &agx_tvb_max_blocks_ops, &agx_tvb_max_blocks, 0644);
-MODULE_PARM_DESC(tvb_max_blocks,
-		 "Most 128 KiB blocks in one VM's Tiled Vertex Buffer, 11 to 2193 (default: 2193)");
-
-static unsigned int agx_tvb_budget_mb;
-module_param_named(tvb_budget_mb, agx_tvb_budget_mb, uint, 0644);
-MODULE_PARM_DESC(tvb_budget_mb,
-		 "MiB that all Tiled Vertex Buffers may hold above their minimums (default: 0, an eighth of RAM)");
-
-#ifdef CONFIG_FAULT_INJECTION
-static DECLARE_FAULT_ATTR(agx_tvb_fault);
-#else
-static struct fault_attr agx_tvb_fault;
-#endif
 
 static u32 agx_tvb_current_ceiling(const struct agx_tvb *tvb)
 {
@@ -87,7 +56,7 @@ static int agx_tvb_fill_optional(struct agx_tvb *tvb, u32 target, gfp_t gfp)
 	struct mem_cgroup *memcg;
 	int err;
 
-	if (should_fail(&agx_tvb_fault, 1))
+	if (agx_tvb_should_fail())
 		return -ENOMEM;
 
 	memcg = set_active_memcg(tvb->memcg);
@@ -181,7 +150,7 @@ static void agx_tvb_put(struct agx_tvb *tvb)
  * The budget does not apply here, because below the minimum a refusal would not
  * slow the render down but fail it.
  *
- * Return: 0, after which agx_tvb_end_render() is due, or a negative error.
+ * Return: 0, after which agx_tvb_end_render() is due, or an error with no block added.
  */
 int agx_tvb_begin_render(struct agx_tvb *tvb, u32 width, u32 height)
 {
@@ -191,14 +160,12 @@ int agx_tvb_begin_render(struct agx_tvb *tvb, u32 width, u32 height)
 
 	scoped_guard(mutex, &tvb->lock) {
 		tvb->renders++;
-		tvb->given = max(tvb->given, fw->tvb.initial_blocks);
-		if (minimum > tvb->minimum)
-			agx_tvb_set_minimum_locked(tvb, minimum);
-		if (tvb->mapped >= minimum)
+		if (tvb->minimum >= minimum)
 			return 0;
 	}
 
-	err = fw->backend->tvb_prepare(tvb->vm) ?: agx_tvb_fill(tvb, minimum, AGX_TVB_GFP_MINIMUM);
+	err = fw->backend->tvb_prepare(tvb->vm) ?:
+	      agx_tvb_raise_minimum(tvb, minimum, AGX_TVB_GFP_MINIMUM);
 	if (err) {
 		agx_tvb_put(tvb);
 		return err;
@@ -232,7 +199,7 @@ void agx_tvb_end_render(struct agx_tvb *tvb, const struct agx_command *render)
 u32 agx_tvb_grow(struct agx_tvb *tvb, u32 blocks)
 {
 	u32 ceiling = agx_tvb_current_ceiling(tvb);
-	u32 target = agx_tvb_growth_target(blocks, READ_ONCE(tvb->minimum), ceiling);
+	u32 target = agx_tvb_growth_target(blocks, ceiling);
 	u32 granted;
 
 	agx_tvb_fill_optional(tvb, target, AGX_TVB_GFP_GROWTH);
@@ -279,15 +246,10 @@ void agx_tvb_show(struct agx_tvb_manager *manager, struct seq_file *seq)
 	list_for_each_entry(tvb, &manager->tvbs, link) {
 		scoped_guard(mutex, &tvb->lock)
 			seq_printf(seq, "tvb=%u pid=%d blocks=%u given=%u minimum=%u renders=%u",
-				   tvb->id, tvb->pid, tvb->mapped, min(tvb->given, tvb->mapped),
-				   tvb->minimum, tvb->renders);
+				   tvb->id, tvb->pid, tvb->mapped, tvb->given, tvb->minimum,
+				   tvb->renders);
 		for (int i = 0; i < AGX_TVB_COUNTERS; i++)
 			seq_printf(seq, " %s=%lld", names[i], atomic64_read(&tvb->counters[i]));
 		seq_putc(seq, '\n');
 	}
-}
-
-void agx_tvb_debugfs_init(struct dentry *parent)
-{
-	fault_create_debugfs_attr("fail_tvb_growth", parent, &agx_tvb_fault);
 }

@@ -37,7 +37,7 @@ enum agx_tvb_counter {
  */
 struct agx_tvb_manager {
 	struct agx_fw *fw;
-	struct mutex lock;
+	struct mutex lock; /* guards the list */
 	struct list_head tvbs;
 	u32 next_id;
 	atomic_t blocks;
@@ -60,7 +60,7 @@ struct agx_tvb_manager {
  * @blocks: in the order of their indices
  * @mapped: how many there are
  * @given: how many of the first the firmware may know of; the others are the reserve
- * @minimum: what the largest frame needs; these are outside the budget
+ * @minimum: what the largest frame needs; these are mapped, and outside the budget
  * @renders: reserved and not yet retired
  * @last_used: jiffies when one last was
  */
@@ -74,7 +74,7 @@ struct agx_tvb {
 	struct work_struct refill_work;
 	atomic64_t counters[AGX_TVB_COUNTERS];
 
-	struct mutex lock;
+	struct mutex lock; /* guards what follows */
 	struct list_head blocks;
 	u32 mapped;
 	u32 given;

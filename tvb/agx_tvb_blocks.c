@@ -67,6 +67,76 @@ static struct agx_tvb_block *agx_tvb_block_alloc(struct agx_fw *fw, gfp_t gfp)
 	return no_free_ptr(block);
 }
 
+/* The caller must flush it before unlocking, as another thread may give it to the firmware. */
+static void agx_tvb_append_locked(struct agx_tvb *tvb, struct agx_tvb_block *block)
+{
+	lockdep_assert_held(&tvb->lock);
+
+	agx_space_map_pages(tvb->vm->vm->space, agx_tvb_address(tvb, tvb->mapped), &block->pages,
+			    0, block->pages.count, AGX_PROT_GPU_RW);
+	list_add_tail(&block->link, &tvb->blocks);
+	tvb->mapped++;
+	atomic_inc(&tvb->manager->blocks);
+}
+
+/* Takes what it needs of the @count blocks in @spares, or returns false if they are too few. */
+static bool agx_tvb_try_minimum(struct agx_tvb *tvb, u32 minimum, struct list_head *spares,
+				u32 count)
+{
+	struct agx_tvb_block *block;
+	u32 before;
+
+	guard(mutex)(&tvb->lock);
+
+	before = tvb->mapped;
+	if (before + count < minimum)
+		return false;
+
+	agx_tvb_set_minimum_locked(tvb, max(tvb->minimum, minimum));
+	while (tvb->mapped < minimum) {
+		block = list_first_entry(spares, typeof(*block), link);
+		list_del(&block->link);
+		agx_tvb_append_locked(tvb, block);
+	}
+	agx_tvb_flush(tvb, before, tvb->mapped);
+	tvb->given = max(tvb->given, tvb->manager->fw->tvb.initial_blocks);
+
+	return true;
+}
+
+/**
+ * agx_tvb_raise_minimum() - map @minimum blocks, and take them out of the budget
+ * @tvb: the TVB
+ * @minimum: from the chip's initial size to its maximum
+ * @gfp: how to allocate
+ *
+ * The blocks are added all at once: one that the firmware had been given meanwhile
+ * could not be taken back if a later one failed.
+ *
+ * Return: 0, or -ENOMEM with nothing changed.
+ */
+int agx_tvb_raise_minimum(struct agx_tvb *tvb, u32 minimum, gfp_t gfp)
+{
+	struct agx_fw *fw = tvb->manager->fw;
+	struct agx_tvb_block *block, *next;
+	LIST_HEAD(spares);
+	int err = 0;
+
+	for (u32 count = 0; !agx_tvb_try_minimum(tvb, minimum, &spares, count); count++) {
+		block = agx_tvb_block_alloc(fw, gfp);
+		if (!block) {
+			err = -ENOMEM;
+			break;
+		}
+		list_add_tail(&block->link, &spares);
+	}
+
+	list_for_each_entry_safe(block, next, &spares, link)
+		agx_tvb_block_free(fw, block);
+
+	return err;
+}
+
 static bool agx_tvb_charge(struct agx_tvb_manager *manager)
 {
 	u32 budget = agx_tvb_manager_budget(manager);
@@ -89,11 +159,7 @@ static int agx_tvb_room_locked(struct agx_tvb *tvb, u32 target)
 	if (tvb->mapped >= target || !tvb->minimum)
 		return 0;
 
-	if (tvb->mapped >= tvb->minimum &&
-	    atomic_read(&manager->budgeted) >= agx_tvb_manager_budget(manager))
-		return -EDQUOT;
-
-	return 1;
+	return atomic_read(&manager->budgeted) < agx_tvb_manager_budget(manager) ? 1 : -EDQUOT;
 }
 
 /* Returns as above. The block is the TVB's if that is 1. */
@@ -107,23 +173,17 @@ static int agx_tvb_push(struct agx_tvb *tvb, struct agx_tvb_block *block, u32 ta
 	if (room <= 0)
 		return room;
 
-	if (tvb->mapped >= tvb->minimum && !agx_tvb_charge(tvb->manager))
+	if (!agx_tvb_charge(tvb->manager))
 		return -EDQUOT;
 
-	/* Another thread may give the block to the firmware as soon as the lock is free. */
-	agx_space_map_pages(tvb->vm->vm->space, agx_tvb_address(tvb, tvb->mapped), &block->pages,
-			    0, block->pages.count, AGX_PROT_GPU_RW);
-	agx_tvb_flush(tvb, tvb->mapped, tvb->mapped + 1);
-
-	list_add_tail(&block->link, &tvb->blocks);
-	tvb->mapped++;
-	atomic_inc(&tvb->manager->blocks);
+	agx_tvb_append_locked(tvb, block);
+	agx_tvb_flush(tvb, tvb->mapped - 1, tvb->mapped);
 
 	return 1;
 }
 
 /**
- * agx_tvb_fill() - add blocks until there are @target
+ * agx_tvb_fill() - add blocks within the budget, until there are @target
  * @tvb: the TVB
  * @target: at most the chip's maximum
  * @gfp: how to allocate
@@ -136,7 +196,8 @@ int agx_tvb_fill(struct agx_tvb *tvb, u32 target, gfp_t gfp)
 	struct agx_tvb_block *block;
 	int room;
 
-	for (;;) {
+	/* Counted, because each allocation may make the shrinker take the block before it. */
+	for (u32 count = READ_ONCE(tvb->mapped); count < target; count++) {
 		scoped_guard(mutex, &tvb->lock)
 			room = agx_tvb_room_locked(tvb, target);
 		if (room <= 0)
@@ -152,6 +213,8 @@ int agx_tvb_fill(struct agx_tvb *tvb, u32 target, gfp_t gfp)
 			return room;
 		}
 	}
+
+	return 0;
 }
 
 /* Frees all but the first @count blocks, which must cover those given. Returns how many. */

@@ -6,6 +6,7 @@
 
 /* For the files of tvb/ only. */
 
+int agx_tvb_raise_minimum(struct agx_tvb *tvb, u32 minimum, gfp_t gfp);
 int agx_tvb_fill(struct agx_tvb *tvb, u32 target, gfp_t gfp);
 u32 agx_tvb_truncate_locked(struct agx_tvb *tvb, u32 count);
 void agx_tvb_set_minimum_locked(struct agx_tvb *tvb, u32 minimum);

@@ -37,12 +37,10 @@ u32 agx_tvb_frame_minimum(const struct agx_tvb_geometry *geometry, u32 width, u3
 	return clamp(roundup(blocks, geometry->block_multiple), geometry->initial_blocks, ceiling);
 }
 
-/* What to offer a firmware that has @blocks and wants more. */
-u32 agx_tvb_growth_target(u32 blocks, u32 minimum, u32 ceiling)
+/* The least that a firmware which has @blocks and wants more should be offered. */
+u32 agx_tvb_growth_target(u32 blocks, u32 ceiling)
 {
-	u32 step = min(2 * blocks, AGX_TVB_MAX_STEP);
-
-	return min(max(blocks + step, minimum), ceiling);
+	return min(blocks + min(2 * blocks, AGX_TVB_MAX_STEP), ceiling);
 }
 
 /* How many blocks to keep mapped, reserve included, for a TVB that needs @blocks. */

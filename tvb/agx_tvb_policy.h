@@ -7,7 +7,7 @@
 u32 agx_tvb_ceiling(const struct agx_tvb_geometry *geometry, u32 wanted);
 u32 agx_tvb_frame_minimum(const struct agx_tvb_geometry *geometry, u32 width, u32 height,
 			  u32 ceiling);
-u32 agx_tvb_growth_target(u32 blocks, u32 minimum, u32 ceiling);
+u32 agx_tvb_growth_target(u32 blocks, u32 ceiling);
 u32 agx_tvb_reserve_target(u32 blocks, u32 ceiling);
 u32 agx_tvb_budget(const struct agx_tvb_geometry *geometry, u32 megabytes, u64 ram_bytes);
 

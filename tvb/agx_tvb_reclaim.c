@@ -6,7 +6,8 @@
  * Reserves go first, since the firmware has never heard of them. Then go whole
  * TVBs that no render needs, those idle for a while before those that are only
  * between two frames; such a TVB is built anew at its VM's next render. That has
- * not been tried on hardware, so conservative mode takes reserves alone.
+ * not been tried on hardware, so conservative mode takes only the blocks that the
+ * firmware has not been given.
  *
  * Reclaim only tries locks, and never waits for the GPU.
  */
@@ -30,8 +31,8 @@ enum agx_tvb_victims {
 /* How many blocks the TVB must keep. Only a guess without its lock. */
 static u32 agx_tvb_needed(const struct agx_tvb *tvb, bool whole)
 {
-	if (whole && !READ_ONCE(tvb->renders) && !agx_conservative)
-		return 0;
+	if (whole && !READ_ONCE(tvb->renders))
+		return agx_conservative ? READ_ONCE(tvb->given) : 0;
 
 	return max(READ_ONCE(tvb->given), READ_ONCE(tvb->minimum));
 }
@@ -39,7 +40,7 @@ static u32 agx_tvb_needed(const struct agx_tvb *tvb, bool whole)
 static u32 agx_tvb_reclaim_one(struct agx_tvb *tvb, enum agx_tvb_victims victims)
 {
 	struct agx_fw *fw = tvb->manager->fw;
-	u32 before, freed;
+	u32 before, needed, freed;
 
 	ACQUIRE(mutex_try, lock)(&tvb->lock);
 	if (ACQUIRE_ERR(mutex_try, &lock))
@@ -50,16 +51,15 @@ static u32 agx_tvb_reclaim_one(struct agx_tvb *tvb, enum agx_tvb_victims victims
 		return 0;
 
 	before = tvb->mapped;
-	if (before && !agx_tvb_needed(tvb, victims != AGX_TVB_TAKE_RESERVES)) {
+	needed = agx_tvb_needed(tvb, victims != AGX_TVB_TAKE_RESERVES);
+	if (before && !needed) {
 		scoped_cond_guard(mutex_try, return 0, &fw->lock)
 			fw->backend->tvb_withdraw_locked(tvb->vm);
 		tvb->given = 0;
-		freed = agx_tvb_truncate_locked(tvb, 0);
-		agx_tvb_set_minimum_locked(tvb, 0);
-	} else {
-		freed = agx_tvb_truncate_locked(tvb, agx_tvb_needed(tvb, false));
 	}
 
+	freed = agx_tvb_truncate_locked(tvb, needed);
+	agx_tvb_set_minimum_locked(tvb, min(tvb->minimum, needed));
 	if (freed) {
 		agx_tvb_count(tvb, AGX_TVB_RECLAIMED_BLOCKS, freed);
 		trace_agx_tvb_reclaim(tvb, before);
