@@ -31,22 +31,30 @@ module_param_named(probe_only, agx_probe_only, bool, 0444);
 MODULE_PARM_DESC(probe_only,
 		 "Check the device tree and build the init data, but touch no register (default: 0)");
 
-static int agx_prepare(struct agx_device *agx, struct platform_device *pdev,
-		       const struct agx_backend *backend)
+/* Each step logs its own failure, unless that is a lack of memory. */
+static struct agx_device *agx_prepare(struct platform_device *pdev,
+				      const struct agx_backend *backend)
 {
+	struct agx_device *agx;
 	int err;
+
+	agx = devm_drm_dev_alloc(&pdev->dev, &agx_drm_driver, struct agx_device, drm);
+	if (IS_ERR(agx))
+		return agx;
 
 	err = agx_mmu_init(&agx->mmu, &pdev->dev);
 	if (err)
-		return err;
+		return ERR_PTR(err);
 
 	agx->fw = backend->create(pdev, &agx->mmu);
 	if (IS_ERR(agx->fw))
-		return PTR_ERR(agx->fw);
+		return ERR_CAST(agx->fw);
 
-	return agx_reclaim_start(&agx->fw->reclaim, &pdev->dev) ?:
-	       agx_scheduler_init(&agx->scheduler, &agx->drm, agx->fw) ?:
-	       agx_sleep_init(agx);
+	err = agx_reclaim_start(&agx->fw->reclaim, &pdev->dev) ?:
+	      agx_scheduler_init(&agx->scheduler, &agx->drm, agx->fw) ?:
+	      agx_sleep_init(agx);
+
+	return err ? ERR_PTR(err) : agx;
 }
 
 static void agx_start(struct agx_device *agx)
@@ -90,13 +98,12 @@ static int agx_probe(struct platform_device *pdev)
 		return -ENODEV;
 	}
 
-	agx = devm_drm_dev_alloc(&pdev->dev, &agx_drm_driver, struct agx_device, drm);
+	agx = agx_prepare(pdev, backend);
+	if (agx == ERR_PTR(-ENOMEM))
+		dev_err(&pdev->dev,
+			"out of memory; the firmware was not started, so the module can be loaded again\n");
 	if (IS_ERR(agx))
 		return PTR_ERR(agx);
-
-	err = agx_prepare(agx, pdev, backend);
-	if (err)
-		return err;
 
 	if (agx_probe_only) {
 		dev_info(&pdev->dev,

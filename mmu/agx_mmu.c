@@ -103,6 +103,14 @@ static int create_cleanup_wq(struct agx_mmu *mmu)
 	return devm_add_action_or_reset(mmu->dev, release_workqueue, mmu->cleanup_wq);
 }
 
+/* Runs after devm has undone all that uses the MMU. kmemleak does not see pages. */
+static void check_no_page_is_left(void *data)
+{
+	struct agx_mmu *mmu = data;
+
+	WARN_ON(!mmu->kept && atomic_long_read(&mmu->kernel_pages));
+}
+
 int agx_mmu_init(struct agx_mmu *mmu, struct device *dev)
 {
 	int err;
@@ -119,7 +127,7 @@ int agx_mmu_init(struct agx_mmu *mmu, struct device *dev)
 		return dev_err_probe(dev, err, "cannot use %d-bit DMA addresses\n", AGX_PA_BITS);
 	dma_set_max_seg_size(dev, UINT_MAX);
 
-	err = map_regions(mmu);
+	err = devm_add_action(dev, check_no_page_is_left, mmu) ?: map_regions(mmu);
 	if (err)
 		return err;
 

@@ -112,12 +112,22 @@ static const void *get_property(const void *node, const char *name, int *length)
 	return of_get_property(node, name, length);
 }
 
+/* With no domain the GPU may be off, and reading a register would then stop the machine. */
+static int check_suppliers(struct agx_props *props)
+{
+	int length;
+
+	agx_props_need(props, "power-domains", &length);
+	agx_props_need(props, "mboxes", &length);
+	return props->error;
+}
+
 static int read_node(struct agx_g16_boot *boot, u64 sgx_base)
 {
 	struct agx_props props = { .get = get_property, .node = boot->dev->of_node };
 	struct agx_g16_inputs *in = &boot->inputs;
 
-	if (agx_g16_check_firmware(&props) ||
+	if (agx_g16_check_firmware(&props) || check_suppliers(&props) ||
 	    agx_g16_platform_parse(&in->platform, &props, sgx_base) ||
 	    agx_g16_tuning_parse(&in->tuning, &props, &in->platform)) {
 		dev_err(boot->dev, "%s\n", props.why);
