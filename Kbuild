@@ -1,5 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
+# Say what the kernel lacks before the compiler does. "make clean" has no configuration to check.
+ifdef CONFIG_CC_VERSION_TEXT
+agx-obstacle := $(shell $(src)/packaging/check-kernel $(objtree))
+$(if $(agx-obstacle),$(error $(agx-obstacle)))
+endif
+
 subdir-ccflags-y += -I$(src)
 
 obj-m += agx.o
