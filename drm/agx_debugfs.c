@@ -86,12 +86,20 @@ static int agx_debugfs_vms(struct seq_file *seq, void *unused)
 	return 0;
 }
 
+static int agx_debugfs_validator(struct seq_file *seq, void *unused)
+{
+	agx_validator_show(&agx_debugfs_device(seq)->validator, seq);
+
+	return 0;
+}
+
 static const struct drm_debugfs_info agx_debugfs_files[] = {
 	{ .name = "firmware", .show = agx_debugfs_firmware },
 	{ .name = "queues", .show = agx_debugfs_queues },
 	{ .name = "rings", .show = agx_debugfs_rings },
 	{ .name = "stats", .show = agx_debugfs_stats },
 	{ .name = "tvb", .show = agx_debugfs_tvb },
+	{ .name = "validator", .show = agx_debugfs_validator },
 	{ .name = "vms", .show = agx_debugfs_vms },
 };
 

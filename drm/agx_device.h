@@ -7,6 +7,7 @@
 #include "drm/agx_coredump.h"
 #include "mmu/agx_mmu.h"
 #include "sched/agx_scheduler.h"
+#include "uapi/agx_validator.h"
 
 struct drm_file;
 struct drm_printer;
@@ -18,6 +19,7 @@ struct drm_printer;
  * @fw: the firmware, inside its back end's state
  * @scheduler: jobs and TVBs
  * @coredump: of its first incident
+ * @validator: what it has found in submits
  */
 struct agx_device {
 	struct drm_device drm;
@@ -25,6 +27,7 @@ struct agx_device {
 	struct agx_fw *fw;
 	struct agx_scheduler scheduler;
 	struct agx_coredump coredump;
+	struct agx_validator validator;
 };
 
 static inline struct agx_device *to_agx_device(struct drm_device *drm)

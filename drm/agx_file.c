@@ -20,12 +20,13 @@
 static int agx_open(struct drm_device *drm, struct drm_file *file)
 {
 	struct agx_client *client __free(kfree) = kzalloc_obj(*client, GFP_KERNEL_ACCOUNT);
+	struct agx_device *agx = to_agx_device(drm);
 	int err;
 
 	if (!client)
 		return -ENOMEM;
 
-	err = agx_client_init(client, &to_agx_device(drm)->scheduler);
+	err = agx_client_init(client, &agx->scheduler, &agx->validator);
 	if (err)
 		return err;
 

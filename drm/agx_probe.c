@@ -50,6 +50,8 @@ static struct agx_device *agx_prepare(struct platform_device *pdev,
 	if (IS_ERR(agx->fw))
 		return ERR_CAST(agx->fw);
 
+	agx_validator_init(&agx->validator, &agx->drm);
+
 	err = agx_reclaim_start(&agx->fw->reclaim, &pdev->dev) ?:
 	      agx_scheduler_init(&agx->scheduler, &agx->drm, agx->fw) ?:
 	      agx_sleep_init(agx);

@@ -35,6 +35,25 @@ static inline const char *agx_engine_name(enum agx_engine engine)
 	return names[engine];
 }
 
+/* The encoding of control streams: that of the M1 and M2, or that of the M4 and A18 Pro. */
+enum agx_dialect {
+	AGX_DIALECT_UNKNOWN,
+	AGX_DIALECT_G13,
+	AGX_DIALECT_APPLE9,
+};
+
+/**
+ * struct agx_stream_format - how a queue's commands and control streams are to be read
+ * @dialect: no UAPI field names it, but each Mesa has a shader base of its own
+ * @shader_base: what shader offsets count from
+ * @render_base: what the offsets in an apple9 render stream count from
+ */
+struct agx_stream_format {
+	enum agx_dialect dialect;
+	u64 shader_base;
+	u64 render_base;
+};
+
 /* A compute command has the first two; for a render they are the vertex stage's. */
 enum agx_timestamp_point {
 	AGX_TIMESTAMP_START,
@@ -63,6 +82,7 @@ struct agx_timestamp {
  * @partial_renders: set before it retires. Inferred from older chips, so for diagnosis only.
  * @busy_ns: likewise: the time that its queue has had on each engine since last reported
  * @kept: likewise: it was aborted, and its VM, TVB and timestamp buffers must never be freed
+ * @terminate: the address of its stream's last word, or 0 if the validator does not know it
  * @job: for the layer that receives the events
  * @reservation: the back end's, from reserving until retiring
  * @timestamps: indexed by &enum agx_timestamp_point
@@ -76,6 +96,7 @@ struct agx_command {
 	u32 partial_renders;
 	u64 busy_ns[AGX_ENGINES];
 	bool kept;
+	u64 terminate;
 	void *job;
 	void *reservation;
 	struct agx_timestamp timestamps[AGX_TIMESTAMP_POINTS];

@@ -44,12 +44,12 @@ struct agx_fw_vm {
  * struct agx_fw_queue - a queue as a back end sees it, embedded likewise
  * @vm: where its commands run
  * @priority: &enum drm_asahi_priority
- * @shader_base: what its commands' shader offsets count from
+ * @format: of its commands
  */
 struct agx_fw_queue {
 	struct agx_fw_vm *vm;
 	u32 priority;
-	u64 shader_base;
+	struct agx_stream_format format;
 };
 
 /**

@@ -161,12 +161,18 @@ static u64 *find_entry(const struct agx_pgtable *pt, u64 va)
 	return leaf ? &leaf[leaf_index(va)] : NULL;
 }
 
-/* The class of the mapping at @va, or 0 if there is none. */
-u64 agx_pgtable_prot(const struct agx_pgtable *pt, u64 va)
+/* Returns 0 if nothing is mapped at @va. */
+u64 agx_pgtable_entry(const struct agx_pgtable *pt, u64 va)
 {
 	const u64 *entry = find_entry(pt, va);
 
-	return entry ? READ_ONCE(*entry) & ~AGX_PTE_ADDRESS : 0;
+	return entry ? READ_ONCE(*entry) : 0;
+}
+
+/* The class of the mapping at @va, or 0 if there is none. */
+u64 agx_pgtable_prot(const struct agx_pgtable *pt, u64 va)
+{
+	return agx_pgtable_entry(pt, va) & ~AGX_PTE_ADDRESS;
 }
 
 /* Writes @value, @value + @step and so on, or zeroes if both are 0. */

@@ -86,6 +86,7 @@ static inline u64 agx_leaf_span(u64 va, u64 size)
 int agx_pgtable_init(struct agx_pgtable *pt, struct agx_table_source *source);
 void agx_pgtable_fini(struct agx_pgtable *pt);
 int agx_pgtable_graft(struct agx_pgtable *pt, u64 va, u64 *middle);
+u64 agx_pgtable_entry(const struct agx_pgtable *pt, u64 va);
 u64 agx_pgtable_prot(const struct agx_pgtable *pt, u64 va);
 
 /* Addresses and sizes are whole pages. Only a prepared range can be mapped. */

@@ -222,6 +222,7 @@ struct dma_fence *agx_job_push(struct agx_job *job)
 
 	lockdep_assert_held(&queue->submit_lock);
 
+	queue->after_compute = job->commands[job->count - 1].kind == AGX_COMPUTE;
 	job->in_scheduler = true;
 	job->unsettled = job->count;
 	job->unfinished = job->count;

@@ -28,6 +28,7 @@ struct agx_usage;
  * @rcu: fences may read the scheduler's name for a grace period after signalling
  * @submit_lock: orders submits; outermost, and held across reclaim
  * @submitted: how many jobs it has had; under @submit_lock
+ * @after_compute: the last of them ends with a compute command; under @submit_lock
  * @link: in &agx_scheduler.queues; under &agx_fw.lock
  * @blocked_link: in &agx_scheduler.blocked, or empty; under &agx_fw.lock
  * @unpublished: jobs that have been run and are not wholly published, oldest first;
@@ -54,6 +55,7 @@ struct agx_queue {
 
 	struct mutex submit_lock; /* orders submits */
 	u64 submitted;
+	bool after_compute;
 
 	struct list_head link;
 	struct list_head blocked_link;

@@ -21,13 +21,15 @@
 /* For each kind. Mesa has one VM, and a queue and a timestamp buffer per context. */
 #define AGX_MAX_HANDLES	16384
 
-int agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler)
+int agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler,
+		    struct agx_validator *validator)
 {
 	client->usage = agx_usage_create();
 	if (!client->usage)
 		return -ENOMEM;
 
 	client->scheduler = scheduler;
+	client->validator = validator;
 	xa_init_flags(&client->vms, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&client->queues, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
 	xa_init_flags(&client->timestamps, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);

@@ -12,11 +12,13 @@ struct agx_sched_vm;
 struct agx_scheduler;
 struct agx_timestamps;
 struct agx_usage;
+struct agx_validator;
 
 /**
  * struct agx_client - one open file
  * @scheduler: the device's
  * @usage: its engine time
+ * @validator: the device's
  * @vms: &struct agx_sched_vm by vm_id
  * @queues: &struct agx_queue by queue_id
  * @timestamps: &struct agx_timestamps by object_handle
@@ -26,6 +28,7 @@ struct agx_usage;
 struct agx_client {
 	struct agx_scheduler *scheduler;
 	struct agx_usage *usage;
+	struct agx_validator *validator;
 	struct xarray vms;
 	struct xarray queues;
 	struct xarray timestamps;
@@ -42,7 +45,8 @@ static inline struct agx_client *to_agx_client(const struct drm_file *file)
 	err;										\
 })
 
-int agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler);
+int agx_client_init(struct agx_client *client, struct agx_scheduler *scheduler,
+		    struct agx_validator *validator);
 void agx_client_fini(struct agx_client *client);
 u64 agx_client_driver_memory(struct agx_client *client);
 

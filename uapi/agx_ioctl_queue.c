@@ -4,8 +4,9 @@
  * DOC: Queue ioctls
  *
  * A submit goes in phases: copy and parse the commands, look up all that they
- * and the syncs name, obtain the memory, and only then push the job and install
- * its fence. Nothing fails after the push, and nothing before it leaves a trace.
+ * and the syncs name, validate them, obtain the memory, and only then push the job
+ * and install its fence. Nothing fails after the push, and nothing before it leaves
+ * a trace.
  */
 
 #include <linux/sizes.h>
@@ -20,6 +21,7 @@
 #include "uapi/agx_ioctl.h"
 #include "uapi/agx_parser.h"
 #include "uapi/agx_syncs.h"
+#include "uapi/agx_validator.h"
 
 /* Mesa's largest is 32 KiB. This has room for 64 commands of the largest size. */
 #define AGX_MAX_CMDBUF_SIZE	SZ_8M
@@ -185,11 +187,13 @@ static int agx_submit(struct drm_file *file, struct agx_queue *queue,
 		return PTR_ERR(outputs);
 	job->has_out_sync = args->out_sync_count;
 
-	err = agx_job_reserve(job);
+	ACQUIRE(mutex_kill, lock)(&queue->submit_lock);
+	err = ACQUIRE_ERR(mutex_kill, &lock) ?:
+	      agx_validate_job(to_agx_client(file)->validator, job) ?:
+	      agx_job_reserve(job);
 	if (err)
 		return err;
 
-	guard(mutex)(&queue->submit_lock);
 	fence = agx_job_push(no_free_ptr(job));
 	agx_out_syncs_install(outputs, fence);
 	dma_fence_put(fence);

@@ -27,7 +27,8 @@ static struct drm_asahi_cmd_header agx_header_at(const void *cmdbuf, size_t offs
 
 static bool agx_is_hardware_command(const struct drm_asahi_cmd_header *header)
 {
-	return header->cmd_type == DRM_ASAHI_CMD_RENDER || header->cmd_type == DRM_ASAHI_CMD_COMPUTE;
+	return header->cmd_type == DRM_ASAHI_CMD_RENDER ||
+	       header->cmd_type == DRM_ASAHI_CMD_COMPUTE;
 }
 
 /**
@@ -109,7 +110,8 @@ static const char *agx_parse_command(const struct drm_asahi_cmd_header *header,
 {
 	command->kind = header->cmd_type == DRM_ASAHI_CMD_RENDER ? AGX_RENDER : AGX_COMPUTE;
 
-	if (!agx_parse_barrier(header->vdm_barrier, earlier[AGX_RENDER], &command->after[AGX_RENDER]))
+	if (!agx_parse_barrier(header->vdm_barrier, earlier[AGX_RENDER],
+			       &command->after[AGX_RENDER]))
 		return "vdm_barrier names a render that does not precede it";
 	if (!agx_parse_barrier(header->cdm_barrier, earlier[AGX_COMPUTE],
 			       &command->after[AGX_COMPUTE]))
@@ -120,7 +122,8 @@ static const char *agx_parse_command(const struct drm_asahi_cmd_header *header,
 					header->size) ?:
 		       agx_render_check(&command->render);
 
-	return agx_copy_payload(&command->compute, sizeof(command->compute), payload, header->size) ?:
+	return agx_copy_payload(&command->compute, sizeof(command->compute), payload,
+				header->size) ?:
 	       agx_compute_check(&command->compute);
 }
 

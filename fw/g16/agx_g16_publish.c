@@ -148,7 +148,7 @@ static void agx_g16_stage_render(struct agx_g16_work *work)
 		.init_tvb = !tiler->renders,
 		.sync_grow = true,
 		.scratch_gpu = work->scratch->node.start,
-		.usc_base = work->queue->base.shader_base,
+		.usc_base = work->queue->base.format.shader_base,
 		.empty_buffer = AGX_G16_VA_EMPTY_BUF,
 	};
 	struct agx_g16_items vertex, fragment;

@@ -330,6 +330,8 @@ TEST(fields, render_failures)
 	struct client *c = client_warm();
 	struct command good = full_render(c), no_bg = good;
 
+	/* These rules are always on, and the validator would be the first to find some. */
+	file_write(VALIDATE_PATH, "off");
 	no_bg.render.bg.usc = 0;
 	SPOIL(failed, c, good, render.sample_size_B, 72);
 	SPOIL(failed, c, good, render.vdm_ctrl_stream_base, VA_ZERO_PAGE);

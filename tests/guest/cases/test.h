@@ -50,6 +50,7 @@ void test_register(struct test *test);
 	"recovery=abort"
 
 #define DRM_DEBUG_PATH		"/sys/module/drm/parameters/debug"
+#define VALIDATE_PATH		"/sys/module/agx/parameters/validate"
 #define TRACE_PATH		"/sys/kernel/tracing/"
 
 /* No object of any kind has this id or handle. */

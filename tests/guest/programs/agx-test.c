@@ -25,6 +25,7 @@ static struct {
 	{ .name = "tvb_budget_mb" },
 };
 
+static char *validate;
 static struct test *tests, **last_link = &tests;
 
 void test_register(struct test *test)
@@ -54,6 +55,7 @@ static void restore_defaults(void)
 	model_set(MODEL_DEFAULTS);
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
 		param_set(parameters[i].name, parameters[i].value);
+	file_write(VALIDATE_PATH, "%s", validate);
 	file_write(DRM_DEBUG_PATH, "0");
 	write_if_present(debugfs_path("fail_tvb_growth/probability"), "0");
 	write_if_present(TRACE_PATH "set_event", "\n");
@@ -153,6 +155,7 @@ int main(int argc, char **argv)
 	device_minor();
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
 		parameters[i].value = param_get(parameters[i].name);
+	validate = strdup(file_read(VALIDATE_PATH));
 
 	for (int i = 1; i < argc; i++) {
 		for (const struct test *test = tests; test; test = test->next) {
