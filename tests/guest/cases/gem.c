@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <linux/dma-buf.h>
-#include <linux/udmabuf.h>
 
 #include "test.h"
 
@@ -184,22 +183,11 @@ TEST(gem, export_and_import_again)
 	expect_gpu_word(theirs.va + 2 * GPU_PAGE, page_tag(TAG, 2), "rw");
 }
 
-static int udmabuf_create(u64 **words)
-{
-	int memory = MUST(memfd_create("imported", MFD_ALLOW_SEALING));
-	struct udmabuf_create args = { .memfd = memory, .size = SIZE };
-
-	MUST(ftruncate(memory, SIZE));
-	MUST(fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK));
-	*words = map_shared(memory, 0, SIZE);
-	return MUST(ioctl(MUST(open("/dev/udmabuf", O_RDWR)), UDMABUF_CREATE, &args));
-}
-
 TEST(gem, import_from_another_driver)
 {
 	struct client *c = client_open();
-	u64 *words;
-	int dmabuf = udmabuf_create(&words);
+	void *words;
+	int dmabuf = udmabuf_create(SIZE, &words);
 	struct bo bo = bo_import(c, dmabuf);
 
 	CHECK_EQ(bo_import(c, dmabuf).handle, bo.handle);
@@ -207,7 +195,7 @@ TEST(gem, import_from_another_driver)
 	expect_coherent(c, &bo, words);
 	expect_coherent(c, &bo, bo_map(c, &bo));
 
-	cdm_stream_write((void *)words + GPU_PAGE, 7);
+	cdm_stream_write(words + GPU_PAGE, 7);
 	CHECK_EQ(run(c, as_compute(compute_at(bo.va + GPU_PAGE, 7))), 0);
 	CHECK_EQ(model_get("compute_launches"), 7);
 

@@ -5,11 +5,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <syslog.h>
 #include <unistd.h>
+
+#include <linux/udmabuf.h>
 
 #include "client.h"
 #include "system.h"
@@ -233,6 +236,18 @@ void child_kill(pid_t child)
 	MUST(kill(child, SIGKILL));
 	MUST(waitpid(child, &status, 0));
 	CHECK(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+}
+
+int udmabuf_create(size_t size, void **cpu)
+{
+	int memory = MUST(memfd_create("imported", MFD_ALLOW_SEALING));
+	struct udmabuf_create args = { .memfd = memory, .size = size };
+
+	MUST(ftruncate(memory, size));
+	MUST(fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK));
+	*cpu = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+	CHECK(*cpu != MAP_FAILED);
+	return MUST(ioctl(must_open("/dev/udmabuf", O_RDWR), UDMABUF_CREATE, &args));
 }
 
 void *shared_alloc(size_t size)

@@ -52,6 +52,9 @@ __noreturn void child_exit(void);
 void child_join(pid_t child);
 void child_kill(pid_t child);
 
+/* A dma-buf of another driver, which is mapped at *@cpu. */
+int udmabuf_create(size_t size, void **cpu);
+
 /* Zeroed memory that children share. */
 void *shared_alloc(size_t size);
 
