@@ -31,7 +31,7 @@
 
 #define CRASH_BUFFER_TIMEOUT_MS	1000
 #define ECHO_DELAY_US		1000
-#define SETTLE_MS		100
+#define SETTLE_US		100000
 
 /* System endpoints of other recent coprocessors, which the library does not start. */
 static const u8 newer_system_endpoints[] = { 0x07, 0x0a };
@@ -185,7 +185,7 @@ static int agx_link_handshake(struct agx_link *link)
 	if (err)
 		return err;
 
-	msleep(SETTLE_MS);
+	usleep_range(SETTLE_US, SETTLE_US + USEC_PER_MSEC);
 	return 0;
 }
 

@@ -51,7 +51,7 @@
 
 #define POLL_US			1000
 #define POLL_COUNT		3000
-#define OPENING_DELAY_MS	100
+#define OPENING_DELAY_US	100000
 
 /* The only use of the doorbell for a fragment channel alone; the priority is 0. */
 #define BOOT_DOORBELL		(AGX_G16_WORK_DOORBELL | AGX_G16_ENGINE_FRAGMENT)
@@ -486,7 +486,8 @@ static int send_opening_records(struct agx_g16_boot *boot)
 	write_address(boot, STATUS_B(fwctl_ring), AGX_G16_VA_FWCTL_RING);
 	write_word(boot, STATUS_B(start_scheduler), 1);
 	agx_g16_boot_mem_flush_opening(boot->mem);
-	msleep(OPENING_DELAY_MS);
+	/* Not msleep(), which ends early if the jiffies were lagging when it began. */
+	usleep_range(OPENING_DELAY_US, OPENING_DELAY_US + POLL_US);
 
 	return send(boot, AGX_ENDPOINT_DOORBELL, AGX_G16_CONTROL_DOORBELL,
 		    "sending the opening control records") ?:
