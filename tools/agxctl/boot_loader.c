@@ -25,6 +25,11 @@ enum editor boot_loader_editor(void)
 	return EDITOR_USER;
 }
 
+bool boot_loader_has_own_file(void)
+{
+	return owned_file_read(GRUB_FILE, NULL) == FILE_OURS;
+}
+
 static bool update_grub(void)
 {
 	return run_shell("update-grub >&2").succeeded;

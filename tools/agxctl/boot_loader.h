@@ -8,6 +8,9 @@
 /* A way that can be undone exactly and touches nothing of the user's, or else EDITOR_USER. */
 enum editor boot_loader_editor(void);
 
+/* Whether the file of EDITOR_GRUB_FOLDER is there. */
+bool boot_loader_has_own_file(void);
+
 /* These return false if it is left to the user. The tools' messages go to standard error. */
 bool boot_loader_add(enum editor editor, const char *word);
 bool boot_loader_remove(enum editor editor, const char *word);

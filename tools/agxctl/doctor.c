@@ -58,8 +58,8 @@ static struct finding check_bound_driver(void)
 	struct gpu gpu;
 
 	if (!gpu_render_node())
-		return failure(REBOOT_ADVICE, "agx could not start the GPU: %s",
-			       last_driver_message());
+		return failure(REBOOT_ADVICE "; docs/hardware.md has the switch to try next",
+			       "agx could not start the GPU: %s", last_driver_message());
 
 	error = gpu_open(&gpu);
 	if (error)

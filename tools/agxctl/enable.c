@@ -79,6 +79,12 @@ static void take_word_off(struct change *change)
 	const char *word = config_kernel_word(&change->from);
 	enum editor editor = change->from.editor;
 
+	/* The user may have deleted the record. */
+	if (editor != EDITOR_GRUB_FOLDER && boot_loader_has_own_file()) {
+		editor = EDITOR_GRUB_FOLDER;
+		word = word ?: "initcall_blacklist=";
+	}
+
 	if (editor == EDITOR_NONE || (editor == EDITOR_USER && change->to.mode == MODE_ALWAYS &&
 				      equal(word, config_kernel_word(&change->to))))
 		return;
@@ -133,16 +139,22 @@ static const char *replace_file(struct change *change)
 	return error ?: owned_file_remove(CONFIG_PATH) ?: owned_file_remove(THIS_BOOT_CONFIG_PATH);
 }
 
-/* Returns NULL, or what went wrong. The file that enables the driver never lacks its service. */
+/*
+ * Returns NULL, or what went wrong. In this order an interrupted run can be repeated: the file
+ * never lacks its service, and is not replaced while it is the record of a word.
+ */
 static const char *apply(struct change *change)
 {
 	const char *word = config_kernel_word(&change->to), *error;
 	bool once = change->to.mode == MODE_ONCE;
 
-	error = (once ? once_service_install() : NULL) ?: replace_file(change);
+	error = once ? once_service_install() : NULL;
 	if (error)
 		return error;
 	take_word_off(change);
+	error = replace_file(change);
+	if (error)
+		return error;
 
 	if (!once)
 		return once_service_remove() ?: (word ? put_word_on(change) : NULL);

@@ -2,8 +2,8 @@
 /*
  * agxctl report: one archive for a bug report.
  *
- * Only what is listed here goes in, and all of it passes through scrub(). It gives the GPU no work,
- * so it is safe after a failure.
+ * Only what is listed here goes in. All of it passes through scrub() but the coredump, which has a
+ * checksum and no serial number. The GPU gets no work, so this is safe after a failure.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +23,7 @@
 #include "system.h"
 
 #define TOP_FOLDER	"agx-report"
+#define COREDUMP	"coredump"
 #define OPEN_FOLDERS	8
 
 /* Patterns of files that are kept under their own paths. */
@@ -50,22 +51,28 @@ struct report {
 	const char *error;
 };
 
-static bool write_and_close(int fd, const char *bytes, size_t size)
+static bool write_all(int fd, const char *bytes, size_t size)
 {
-	FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
-	bool written = stream && fwrite(bytes, 1, size, stream) == size;
+	for (ssize_t count; size; bytes += count, size -= count) {
+		count = write(fd, bytes, size);
+		if (count < 0)
+			return false;
+	}
 
-	return stream && !fclose(stream) && written;
+	return true;
 }
 
 static void add_bytes(struct report *report, const char *name, const char *bytes, size_t size)
 {
 	const char *path = text_of("%s/" TOP_FOLDER "/%s", report->folder, name);
 	char *scrubbed = copy_bytes(bytes, size);
+	int fd;
 
-	scrub(scrubbed, size, report->identifiers);
+	if (!equal(name, COREDUMP))
+		scrub(scrubbed, size, report->identifiers);
 	make_folder(folder_of(path));
-	if (!write_and_close(open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0644), scrubbed, size))
+	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+	if (fd < 0 || !write_all(fd, scrubbed, size) || close(fd))
 		report->error = text_of("cannot write %s: %m", path);
 	list_add(&report->members, name);
 }
@@ -143,11 +150,12 @@ static void add_gpu(struct report *report, const char *node)
 
 	add_properties(report, path_in(node, "*"));
 	if (debugfs)
-		add_system_files(report, path_in(debugfs, "{stats,tvb,clients}"));
+		add_system_files(report, path_in(debugfs,
+						 "{stats,tvb,clients,firmware,rings,queues,vms}"));
 
 	list_for_each(dump, dumps) {
 		if (device && equal(resolve(path_in(dump, "failing_device")), resolve(device)))
-			add_file(report, "coredump", path_in(dump, "data"));
+			add_file(report, COREDUMP, path_in(dump, "data"));
 	}
 }
 
@@ -253,7 +261,9 @@ static enum status run_report(const struct invocation *invocation)
 	if (fd < 0)
 		return fail(STATUS_UNAVAILABLE, "cannot create %s: %m", path);
 	give_to_caller(fd);
-	if (!write_and_close(fd, archive.bytes, archive.size)) {
+
+	/* What follows a report is often the power button. */
+	if (!write_all(fd, archive.bytes, archive.size) || fsync(fd) || close(fd)) {
 		report.error = text_of("cannot write %s: %m", path);
 		unlink(path);
 		return fail(STATUS_UNAVAILABLE, "%s", report.error);

@@ -8,8 +8,9 @@
 #include "scrub.h"
 #include "system.h"
 
-/* Anything shorter would turn up by chance. */
+/* Anything simpler, such as a cheap device's 000000000001, would also be found in addresses. */
 #define SHORTEST_IDENTIFIER	6
+#define FEWEST_CHARACTERS	4
 
 #define IDENTIFYING_PROPERTY \
 	"*@(serial|uuid|udid|ecid|unique|nonce|seed|mac-addr|bd-addr)*"
@@ -32,12 +33,22 @@ bool is_identifying(const char *property)
 	return !fnmatch(IDENTIFYING_PROPERTY, property, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
+static bool is_distinctive(const char *value)
+{
+	size_t different = 0;
+
+	for (const char *c = value; *c; c++)
+		different += strchr(value, *c) == c;
+
+	return strlen(value) >= SHORTEST_IDENTIFIER && different >= FEWEST_CHARACTERS;
+}
+
 static void add_identifier(struct list *identifiers, const char *path)
 {
 	const char *value = list_first(split(read_line(path), " "));
 
 	/* The tree's aliases for serial ports are paths. */
-	if (value && strlen(value) >= SHORTEST_IDENTIFIER && *value != '/')
+	if (value && is_distinctive(value) && *value != '/')
 		list_add_once(identifiers, value);
 }
 

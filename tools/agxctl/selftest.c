@@ -254,6 +254,8 @@ static const char *test_binds(struct test *test)
 	bind_pages(test, handle, VA_SPARE, 3, BIND_RW | DRM_ASAHI_BIND_SINGLE_PAGE);
 	bind_pages(test, handle, VA_SPARE + GPU_PAGE, 1, DRM_ASAHI_BIND_READ);
 	bind_pages(test, 0, VA_SPARE, 4, DRM_ASAHI_BIND_UNBIND);
+	if (test->problem)
+		return NULL;
 	expect(test, drmIoctl(test->gpu.fd, DRM_IOCTL_ASAHI_VM_BIND, &args) && errno == EINVAL,
 	       "a bind into the kernel's range is not refused");
 
