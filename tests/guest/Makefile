@@ -20,6 +20,7 @@ all: $(PROGRAMS) $(SCRIPTS)
 
 $(O)/bin/agx-test: $(call objects,cases)
 $(O)/bin/agx-gles: LDLIBS += -lEGL -lGLESv2
+$(O)/bin/agx-vulkan: LDLIBS += -lvulkan
 
 $(PROGRAMS): $(O)/bin/%: $(O)/obj/programs/%.o $(LIBRARY)
 	@mkdir -p $(@D)
