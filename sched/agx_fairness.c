@@ -80,6 +80,10 @@ bool agx_fairness_may_begin_locked(struct agx_job *job)
 		return true;
 	}
 
+	/* What went out before that render did not pass it. */
+	if (rival > compute->last_ticket)
+		compute->lead_ns = 0;
+
 	if (!compute->yield_to && compute->lead_ns + compute->jobs * job_ns < AGX_COMPUTE_LEAD_NS)
 		return true;
 
@@ -98,6 +102,7 @@ void agx_fairness_begin_locked(struct agx_job *job)
 		compute->jobs++;
 		compute->lead_ns += agx_fairness_job_ns(compute);
 		compute->yield_to = 0;
+		compute->last_ticket = fairness->tickets;
 	}
 
 	if (test_bit(AGX_RENDER, &job->kinds)) {

@@ -28,6 +28,7 @@ struct agx_fairness {
  * @job_ns: how long such a job has lately taken
  * @measured: one has retired
  * @lead_ns: how much it has been allowed to publish while others' renders waited
+ * @last_ticket: the newest ticket when it last published
  * @yield_to: it waits for others' renders up to this ticket, or 0
  */
 struct agx_fairness_queue {
@@ -35,6 +36,7 @@ struct agx_fairness_queue {
 	u64 job_ns;
 	bool measured;
 	u64 lead_ns;
+	u64 last_ticket;
 	u64 yield_to;
 };
 
