@@ -81,6 +81,8 @@ add_modules() {
 		[[ ! $RIG_SW_SYNC ]] || cp "$RIG_SW_SYNC/sw-sync.ko" root/boot/preload/
 	fi
 
+	install -D -t root/boot/preload "$RIG_AWAKE/virtio-awake.ko"
+
 	modules=root/boot/modules/$release
 	mkdir -p "$modules"
 	if [[ $given_module ]]; then
