@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Jobs that fail through their fences, and a device that fails for good. */
+#include <sys/prctl.h>
+
 #include "test.h"
 #include "uevent.h"
 
@@ -165,6 +167,44 @@ TEST_OF_KIND(failure, hang_wedges_the_device, TEST_FINAL)
 {
 	param_set("job_timeout_ms", 3000);
 	check_wedge("pause=1 inject=hang", "pause=0");
+}
+
+static u32 submit_as(const char *name, struct client *c, enum kind kind)
+{
+	MUST(prctl(PR_SET_NAME, name));
+	return submit(c, c->queue, command_create(c, kind), 0);
+}
+
+/* The bystander has work from before the runaway job, and work of both kinds after it. */
+TEST_OF_KIND(failure, runaway_job_is_blamed, TEST_FINAL)
+{
+	struct client *bystander = client_warm(), *runaway = client_warm();
+	u64 runaway_context = model_get("last_context");
+	int log = log_open();
+	u32 endless, behind, waiting;
+	const char *text;
+
+	param_set("job_timeout_ms", 3000);
+	model_set("pause=1 inject=hang inject_on=compute inject_context=%llu", runaway_context);
+	submit_as("bystander", bystander, RENDER);
+	endless = submit_as("runaway", runaway, COMPUTE);
+	behind = submit_as("runaway", runaway, COMPUTE);
+	wait_in_flight(3);
+	submit_as("bystander", bystander, COMPUTE);
+	waiting = submit_as("bystander", bystander, RENDER);
+	model_set("pause=0");
+
+	CHECK_EQ(sync_result(runaway, endless), ETIMEDOUT);
+	CHECK_EQ(sync_result(runaway, behind), ETIMEDOUT);
+	CHECK_EQ(sync_result(bystander, waiting), ETIMEDOUT);
+	text = log_read(log, LOG_ERR);
+	CHECK(strstr(text, "GPU hang in compute command 0") && strstr(text, "from runaway"));
+	CHECK(!strstr(text, "bystander"));
+
+	/* The model goes on reading the job's memory. */
+	client_close(runaway);
+	driver_settle();
+	model_audit();
 }
 
 TEST_OF_KIND(failure, crash_wedges_the_device, TEST_FINAL)

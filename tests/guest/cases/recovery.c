@@ -188,7 +188,9 @@ static void check_storm(unsigned int computes, unsigned int renders)
 
 	CHECK_EQ(counted(recoveries), computes + renders);
 	driver_settle();
-	CHECK_EQ(driver_stat("aborted_commands"), model_get("aborted"));
+	/* The model counts works, of which a render has two. */
+	CHECK_LE(driver_stat("aborted_commands"), model_get("aborted"));
+	CHECK_LE(model_get("aborted"), 2 * driver_stat("aborted_commands"));
 	note("%u faults; the other client had %u frames rendered and %u failed", computes + renders,
 	     desktop->frames, desktop->failed);
 }

@@ -131,6 +131,13 @@ void expect_gpu_hole(u64 va)
 		FAIL("the GPU finds \"%s\" at %#llx, which should be unmapped", reply, va);
 }
 
+bool gpu_reaches(u64 va)
+{
+	char reply[MODEL_REPLY_SIZE];
+
+	return !gpu_read(va, reply);
+}
+
 void expect_ran_before(const struct stamps *stamps, size_t first, size_t second)
 {
 	u64 end = stamps_of(stamps, first)[STAMP_END];

@@ -97,6 +97,7 @@ void gpu_enter(struct client *c);
 /* The GPU finds @value at @va, with @rights of "r", "w" or "rw". */
 void expect_gpu_word(u64 va, u64 value, const char *rights);
 void expect_gpu_hole(u64 va);
+bool gpu_reaches(u64 va);
 
 /* The command with timestamps at index @first ended before the one at @second started. */
 void expect_ran_before(const struct stamps *stamps, size_t first, size_t second);

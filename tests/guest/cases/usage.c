@@ -116,7 +116,8 @@ TEST(usage, memory_includes_the_drivers_share)
 	child_join(child);
 }
 
-TEST(usage, idle_pools_are_given_back_under_pressure)
+/* Not with conservative=1. */
+TEST(reclaim, idle_pools_are_given_back_under_pressure)
 {
 	struct client *c = client_warm();
 
@@ -125,6 +126,7 @@ TEST(usage, idle_pools_are_given_back_under_pressure)
 		file_write("/proc/sys/vm/drop_caches", "2");
 		sleep_ms(500);
 	} while (usage(c, "asahi-driver", "memory") > SZ_1M);
+	model_audit();
 
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		CHECK_EQ(run(c, command_create(c, kind)), 0);

@@ -12,6 +12,7 @@ static const struct chip chips[] = {
 		.kernel_min_size = SZ_1G,
 		.kernel = { 0x10c0000000, 0x1100000000 },
 		.reserved = { { 0x1000080000, 0x1000274000 }, { 0x7000000000, 0x7300000000 } },
+		.compute_pool = 0x7003108000,
 		.contexts = 63,
 		.lane_works = 64,
 		.lane_items = 127,

@@ -21,6 +21,7 @@ struct range {
  * @kernel_min_size: vm_kernel_min_size of GET_PARAMS
  * @kernel: the kernel range that the Mesa for this GPU asks for
  * @reserved: what the kernel keeps outside that range
+ * @compute_pool: the first block of the operand pool for compute, in one of those ranges
  * @contexts: hardware contexts that the driver lends to VMs
  * @lane_works: most commands of one kind that the driver publishes for a queue
  * @lane_items: most commands and barriers of one kind that the firmware can hold for a queue
@@ -37,6 +38,7 @@ struct chip {
 	u64 kernel_min_size;
 	struct range kernel;
 	struct range reserved[2];
+	u64 compute_pool;
 	unsigned int contexts;
 	unsigned int lane_works;
 	unsigned int lane_items;
