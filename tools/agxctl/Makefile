@@ -26,6 +26,7 @@ FLAGS := -std=gnu11 -Wall -Wshadow -Wmissing-prototypes -D_GNU_SOURCE -iquote $(
 	 $(patsubst %/drm/asahi_drm.h,-idirafter %,$(UAPI_HEADER)) \
 	 -DAGX_VERSION=$(call dkms_setting,PACKAGE_VERSION) \
 	 -DAGX_OLDEST_KERNEL=$(call dkms_setting,BUILD_EXCLUSIVE_KERNEL_MIN) \
+	 -DAGX_NEWEST_KERNEL=$(call dkms_setting,BUILD_EXCLUSIVE_KERNEL_MAX) \
 	 -DAGX_KERNEL_OPTIONS=$(call dkms_setting,BUILD_EXCLUSIVE_CONFIG)
 
 # The driver's own parser of the GPU's node. driver_code.h stands in for the kernel's headers,

@@ -7,7 +7,6 @@
 #include "system.h"
 
 #define PAGE_BYTES	16384
-#define NEWEST_SERIES	"7.3"
 
 static const char *build_advice(void)
 {
@@ -22,9 +21,9 @@ struct finding check_kernel(void)
 	if (strverscmp(release, AGX_OLDEST_KERNEL) < 0)
 		return failure("boot Linux " AGX_OLDEST_KERNEL " or later", "Linux %s is too old",
 			       release);
-	if (strverscmp(release, NEWEST_SERIES ".9999") > 0)
-		return warning("if the module does not build, update agx or boot Linux " NEWEST_SERIES,
-			       "Linux %s is newer than any that agx was tested with", release);
+	if (strverscmp(release, AGX_NEWEST_KERNEL) > 0)
+		return warning("update agx or boot an older kernel; docs/install.md says how to try",
+			       "Linux %s is newer than this agx, so DKMS skips it", release);
 
 	return passed("Linux %s", release);
 }
@@ -113,7 +112,7 @@ struct finding check_dkms(void)
 		return warning("run 'agxctl doctor' as root", "'dkms status' failed: %s",
 			       list_join(split(status.bytes, "\n"), "; "));
 	if (!line_after(status.bytes, "agx"))
-		return needed_to_build("install the agx package, or run 'make install' in its source",
+		return needed_to_build("install agx-dkms, or run 'make install' in agx's source",
 				       "agx is not registered with DKMS");
 
 	/* A line is "agx/VERSION, KERNEL, ARCHITECTURE: STATE". */
