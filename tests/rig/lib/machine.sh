@@ -29,6 +29,8 @@ trim_device_tree() {
 	local slot
 
 	echo "/ {"
+	# The GPU would inherit this, and the kernel would skip cache maintenance that a Mac needs.
+	echo "/delete-property/ dma-coherent;"
 	printf '/delete-node/ %s;\n' flash@0 gpio-keys pcie@10000000 pl061@9030000
 	# QEMU fills its 32 virtio slots from the last.
 	for slot in {0..27}; do
