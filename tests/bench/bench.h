@@ -57,21 +57,17 @@ void load_run(const struct load *load);
 /* Instructions for each command. */
 u64 load_cost(struct load *load);
 
-/* Binds @count single pages in calls of 1,000, from offsets of @bo between @first and @end. */
-void bind_pages(struct client *c, const struct bo *bo, unsigned int count, u64 first, u64 end);
+/*
+ * Instructions that the guest runs for each of the @units that @function does, with all the work
+ * that it leaves behind. The median of several rounds.
+ */
+u64 meter_cost(void (*function)(void *argument), void *argument, unsigned int units);
 
-/* Instructions that the guest runs for @function and for all the work that it leaves behind. */
-u64 meter_count(void (*function)(void *argument), void *argument);
-/* The median of several such counts. */
-u64 meter_median(void (*function)(void *argument), void *argument);
-
-/* From now on, a count also prints the functions in which it was spent. */
+/* From now on, a cost also prints the functions in which it was spent. */
 void profile_enable(void);
-void profile_start(void);
-void profile_stop(u64 instructions);
-
-struct perf_event_attr;
-int instructions_open(struct perf_event_attr *attr);
+/* Returns false unless profiles are enabled. */
+bool profile_start(void);
+void profile_stop(void);
 
 struct result measure_compute(void);
 struct result measure_render(void);
@@ -81,6 +77,7 @@ struct result measure_submit_mappings(void);
 struct result measure_submit_clients(void);
 
 struct result measure_bind(void);
+struct result measure_bind_scattered(void);
 struct result measure_bind_large(void);
 struct result measure_bind_offset(void);
 struct result measure_bind_size(void);

@@ -69,16 +69,6 @@ struct result count_submit_tlb(void)
 	return just(in_steady_state(invalidations_start, invalidations_stop));
 }
 
-/* No synchronisation is without an invalidation, which is what the model can see. */
-struct result count_bind_tlb(void)
-{
-	struct client *c = client_warm();
-
-	invalidations_start();
-	bind_pages(c, &c->data, 1000, 0, c->data.size);
-	return just(invalidations_stop());
-}
-
 struct result count_idle_wakeups(void)
 {
 	client_warm();

@@ -36,6 +36,8 @@ static const struct row {
 	{ "batch", measure_batch, AGAINST_FLOOR, 0.5, "one command of 64, against one job" },
 	{ "chain", measure_chain, AGAINST_FLOOR, 1.5, "one link of a chain between two queues" },
 	{ "bind", measure_bind, AGAINST_FLOOR, 1.5, "one page of 1,000, in a full VM" },
+	{ "bind_scattered", measure_bind_scattered, AGAINST_FLOOR, 1.5,
+	  "the same into gaps all over that VM" },
 	{ "bind_large", measure_bind_large, AGAINST_FLOOR, 1.2, "create and bind a large buffer" },
 	{ "submit_mappings", measure_submit_mappings, AGAINST_ITSELF, 1.1,
 	  "two jobs in a full VM, against 100 buffers" },
@@ -56,7 +58,7 @@ static const struct row {
 	{ "compositor_wait", count_compositor_wait, COUNT, 2, "compute jobs that a frame waits for" },
 };
 
-static const struct sizes check_sizes = { 100, 2000, 16 * SZ_1M, 8 };
+static const struct sizes check_sizes = { 100, 4000, 16 * SZ_1M, 8 };
 struct sizes sizes = { 1000, 100000, 256 * SZ_1M, 256 };
 
 struct client *subject_open(enum subject subject)
@@ -221,8 +223,6 @@ int main(int argc, char **argv)
 		results[i] = measure(&rows[i]);
 		print_row(&rows[i], results[i]);
 	}
-	/* Sampling adds instructions of its own. */
-	if (!profile)
-		write_json(results);
+	write_json(results);
 	return EXIT_SUCCESS;
 }

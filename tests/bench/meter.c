@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Counts instructions. Under QEMU's -icount the performance counter for them is exact and, unlike
- * the clock, stands still while the CPU waits. It covers every task and interrupt.
- */
+/* Counts the instructions of a function, and of all that follows from it. */
 #include <stdlib.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <linux/perf_event.h>
 
 #include "bench.h"
 
@@ -15,45 +8,17 @@
 #define SETTLE_MS	100
 #define ROUNDS		3
 
-int instructions_open(struct perf_event_attr *attr)
+static u64 meter_count(void (*function)(void *argument), void *argument)
 {
-	int fd;
+	u64 start;
 
-	attr->size = sizeof(*attr);
-	attr->type = PERF_TYPE_HARDWARE;
-	attr->config = PERF_COUNT_HW_INSTRUCTIONS;
-	fd = syscall(SYS_perf_event_open, attr, -1, 0, -1, PERF_FLAG_FD_CLOEXEC);
-	if (fd < 0)
-		FAIL("cannot count instructions, which needs --icount: %s", strerror(errno));
-	return fd;
-}
-
-static u64 instructions(void)
-{
-	static int fd;
-	u64 count;
-
-	if (!fd)
-		fd = instructions_open(&(struct perf_event_attr){ .pinned = 1 });
-	CHECK_EQ(read(fd, &count, sizeof(count)), sizeof(count));
-	return count;
-}
-
-u64 meter_count(void (*function)(void *argument), void *argument)
-{
-	u64 start, count;
-
-	instructions();
-	profile_start();
+	instructions_run();
 	sleep_ms(SETTLE_MS);
 
-	start = instructions();
+	start = instructions_run();
 	function(argument);
 	sleep_ms(SETTLE_MS);
-	count = instructions() - start;
-
-	profile_stop(count);
-	return count;
+	return instructions_run() - start;
 }
 
 static int compare_counts(const void *left, const void *right)
@@ -63,12 +28,18 @@ static int compare_counts(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-u64 meter_median(void (*function)(void *argument), void *argument)
+u64 meter_cost(void (*function)(void *argument), void *argument, unsigned int units)
 {
 	u64 counts[ROUNDS];
 
 	for (int i = 0; i < ROUNDS; i++)
-		counts[i] = meter_count(function, argument);
+		counts[i] = meter_count(function, argument) / units;
 	qsort(counts, ROUNDS, sizeof(*counts), compare_counts);
+
+	/* Sampling adds instructions of its own, so it has a round to itself. */
+	if (profile_start()) {
+		function(argument);
+		profile_stop();
+	}
 	return counts[ROUNDS / 2];
 }

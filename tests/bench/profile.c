@@ -1,23 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A flat profile, by sampling on the instruction counter. A sample is an interrupt, so code that
- * runs with interrupts masked is put down to the function that unmasks them.
+ * A flat profile. It samples by the clock, since QEMU reports an overflow of the instruction
+ * counter only at the next exception. A sample is an interrupt, so code that runs with interrupts
+ * masked is put down to the function that unmasks them. The idle task is left out, and with it the
+ * interrupts that wake it.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <linux/perf_event.h>
 
 #include "bench.h"
 
-/* A prime, so as not to keep step with a loop. */
-#define PERIOD		4999
+/* About the least that the kernel allows, and a prime, so as not to keep step with a loop. */
+#define PERIOD_NS	10007
 #define RING_SIZE	(4 * SZ_1M)
 #define MAX_SYMBOLS	400000
-#define LINES		60
+#define LINES		150
 
 struct symbol {
 	u64 address;
@@ -67,16 +70,26 @@ void profile_enable(void)
 	file_write("/proc/sys/kernel/perf_cpu_time_max_percent", "0");
 }
 
-void profile_start(void)
+bool profile_start(void)
 {
-	struct perf_event_attr attr = { .sample_period = PERIOD, .sample_type = PERF_SAMPLE_IP };
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_CPU_CLOCK,
+		.sample_period = PERIOD_NS,
+		.sample_type = PERF_SAMPLE_IP,
+		.exclude_idle = 1,
+	};
 
 	if (!symbols)
-		return;
+		return false;
 
-	sampler = instructions_open(&attr);
+	/* Jobs that all take the same time would fall into step with the samples. */
+	model_set("jitter=1");
+	sampler = MUST(syscall(SYS_perf_event_open, &attr, -1, 0, -1, PERF_FLAG_FD_CLOEXEC));
 	ring = mmap(NULL, getpagesize() + RING_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, sampler, 0);
 	CHECK(ring != MAP_FAILED);
+	return true;
 }
 
 static struct symbol *symbol_at(u64 address)
@@ -105,15 +118,13 @@ static struct symbol *busiest_symbol(void)
 	return busiest;
 }
 
-void profile_stop(u64 instructions)
+void profile_stop(void)
 {
 	const struct sample *sample;
 	unsigned int total = 0;
 
-	if (!symbols)
-		return;
-
 	MUST(ioctl(sampler, PERF_EVENT_IOC_DISABLE, 0));
+	model_set("jitter=0");
 	for (u64 at = 0; at < ring->data_head; at += sample->header.size) {
 		sample = (void *)ring + ring->data_offset + at;
 		if (sample->header.type == PERF_RECORD_SAMPLE) {
@@ -124,7 +135,7 @@ void profile_stop(u64 instructions)
 	MUST(munmap(ring, getpagesize() + RING_SIZE));
 	close(sampler);
 
-	printf("\n%u samples of %llu instructions\n", total, instructions);
+	printf("\n%u samples\n", total);
 	for (int i = 0; i < LINES; i++) {
 		struct symbol *symbol = busiest_symbol();
 

@@ -79,12 +79,12 @@ static void load_repeat(void *load)
 
 u64 load_cost(struct load *load)
 {
-	u64 instructions;
+	u64 cost;
 
 	load_warm_up(load);
-	instructions = meter_median(load_repeat, load);
+	cost = meter_cost(load_repeat, load, load_runs(load) * load->commands);
 	load_check(load);
-	return instructions / (load_runs(load) * load->commands);
+	return cost;
 }
 
 static struct result against_one_job(enum kind kind, unsigned int commands)

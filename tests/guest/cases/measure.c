@@ -1,11 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#include <linux/perf_event.h>
 
 #include "measure.h"
 
 #define FRAMES		12
 #define PER_CPU_PAGES	" count:"
+
+static int instructions_open(void)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_HARDWARE,
+		.config = PERF_COUNT_HW_INSTRUCTIONS,
+		.pinned = 1,
+	};
+	int fd = syscall(SYS_perf_event_open, &attr, -1, 0, -1, PERF_FLAG_FD_CLOEXEC);
+
+	if (fd < 0)
+		FAIL("cannot count instructions, which needs --icount: %s", strerror(errno));
+	return fd;
+}
+
+u64 instructions_run(void)
+{
+	static int fd;
+	u64 count;
+
+	if (!fd)
+		fd = instructions_open();
+	CHECK_EQ(read(fd, &count, sizeof(count)), sizeof(count));
+	return count;
+}
 
 unsigned int driver_events(const char *trace)
 {

@@ -8,7 +8,13 @@
 #define WORKER_EVENTS	"workqueue:workqueue_execute_start"
 #define TIMER_EVENTS	"timer:timer_expire_entry workqueue:workqueue_queue_work"
 
-/* How many of those events in a @trace belong to the driver. */
+/*
+ * Under the rig's --icount the performance counter for instructions is exact and, unlike the
+ * clock, stands still while the CPU waits. It covers every task and interrupt.
+ */
+u64 instructions_run(void);
+
+/* How many worker and timer events in a @trace belong to the driver. */
 unsigned int driver_events(const char *trace);
 
 /* The GPU's TLB invalidations of any kind since the machine started. */
