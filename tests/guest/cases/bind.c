@@ -171,6 +171,24 @@ TEST(bind, operations_apply_in_order)
 	expect_area(c, "A0 . b1 A0 b3 A5");
 }
 
+/* The driver must foresee each of these cuts, since it allocates nothing once it has begun. */
+TEST(bind, one_call_cuts_old_and_new_mappings_in_two)
+{
+	struct client *c = client_open();
+	struct bo a = object(c, TAG_A), b = object(c, TAG_B);
+	const struct drm_asahi_gem_bind_op ops[] = {
+		{ UNBIND, 0, 0, GPU_PAGE, page(3) },
+		{ BIND_RW, b.handle, 0, GPU_PAGE, page(1) },
+		{ BIND_RW, b.handle, 0, GPU_PAGE, page(5) },
+		{ BIND_RO, b.handle, 0, 3 * GPU_PAGE, page(8) },
+		{ UNBIND, 0, 0, GPU_PAGE, page(9) },
+	};
+
+	map_pages(c, 0, 7, &a, 0, BIND_RW);
+	vm_bind(c, ops, ARRAY_SIZE(ops));
+	expect_area(c, "A0 B0 A2 . A4 B0 A6 . b0 . b2");
+}
+
 TEST(bind, thousands_of_operations_flush_once)
 {
 	enum { OPS = 4096, PAGES = 1024 };
