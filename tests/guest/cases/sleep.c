@@ -9,8 +9,6 @@
 #include "test.h"
 
 #define STATE_PATH	"/sys/power/state"
-#define WAKEUPS_PATH	"/sys/power/wakeup_count"
-#define ALARM_PATH	"/sys/class/rtc/rtc0/wakealarm"
 
 static int try_state(const char *state)
 {
@@ -21,22 +19,10 @@ static int try_state(const char *state)
 	return error;
 }
 
-/* An alarm that comes early cancels the attempt, and one that came before it would be lost. */
+/* The rig wakes the guest after 1.5 s. */
 static void suspend_to_idle(void)
 {
-	for (int seconds = 2; ; seconds++) {
-		const char *wakeups = strdupa(file_read(WAKEUPS_PATH));
-		int error;
-
-		file_write(WAKEUPS_PATH, "%s", wakeups);
-		file_write(ALARM_PATH, "0");
-		file_write(ALARM_PATH, "+%d", seconds);
-		error = try_state("freeze");
-		if (!error)
-			return;
-		CHECK_EQ(error, EBUSY);
-		CHECK_LT(seconds, 10);
-	}
+	CHECK_EQ(try_state("freeze"), 0);
 }
 
 static void sleep_with_work_in_flight(struct client *c)

@@ -83,7 +83,7 @@ add_modules() {
 		[[ ! $RIG_SW_SYNC ]] || cp "$RIG_SW_SYNC/sw-sync.ko" root/boot/preload/
 	fi
 
-	install -D -t root/boot/preload "$RIG_AWAKE/virtio-awake.ko"
+	install -D -t root/boot/preload "$RIG_SLEEP_AID/sleep-aid.ko"
 
 	modules=root/boot/modules/$release
 	mkdir -p "$modules"
