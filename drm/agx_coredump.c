@@ -41,7 +41,7 @@
 /* devcoredump's own five minutes are over before a user has found out where to look. */
 #define AGX_COREDUMP_LIFETIME		secs_to_jiffies(24 * 3600)
 
-/* Where a debugger starts from, in a dump of the whole kernel. */
+/* Where tools/drgn starts from, in a dump of the whole kernel. */
 static struct agx_device *agx_started_device __used;
 
 static const char *agx_incident_cause(const struct agx_incident *incident)
@@ -213,10 +213,10 @@ static void agx_coredump_finish(struct work_struct *work)
 	agx_snapshot_end(snapshot);
 	agx_snapshot_seal(snapshot);
 
-	dev_notice_ratelimited(dev, "for a bug report, save /sys/bus/platform/devices/%s/devcoredump/data; 'agxctl dump' explains it\n",
-			       dev_name(dev));
 	dev_coredumpm_timeout(dev, THIS_MODULE, dump, snapshot->length, GFP_KERNEL,
 			      agx_coredump_read, agx_coredump_dismiss, AGX_COREDUMP_LIFETIME);
+	dev_notice_ratelimited(dev, "for a bug report, save /sys/bus/platform/devices/%s/devcoredump/data; 'agxctl dump' explains it\n",
+			       dev_name(dev));
 }
 
 /* For a device whose firmware has started, and which therefore never goes away. */

@@ -74,15 +74,15 @@ MODULE_PARM_DESC(halt_recovery,
 void agx_g16_recovery_init(struct agx_g16 *g16)
 {
 	g16->halt.phase = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_PHASE);
+	g16->halt.count = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_COUNT);
+	g16->halt.list = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_LIST);
 	g16->halt.event_slot = AGX_G16_NO_EVENT_SLOT;
 	INIT_LIST_HEAD(&g16->halt.aborted);
 }
 
 static u64 agx_g16_halt_count(struct agx_g16 *g16)
 {
-	const __le64 *count = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_COUNT);
-
-	return le64_to_cpu(READ_ONCE(*count));
+	return le64_to_cpu(READ_ONCE(*g16->halt.count));
 }
 
 /* The firmware may be waiting for room in a ring. Its requests have died with their works. */
@@ -205,7 +205,7 @@ static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 
 static bool agx_g16_read_list(struct agx_g16 *g16)
 {
-	const struct agx_g16_halt_entry *list = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_LIST);
+	const struct agx_g16_halt_entry *list = g16->halt.list;
 
 	for (int i = 0; i < AGX_G16_HALT_LIST_ENTRIES; i++) {
 		u32 flags = le32_to_cpu(READ_ONCE(list[i].flags));

@@ -11,12 +11,15 @@
 #define AGX_G16_RECOVERY_WINDOW_MS	10000
 
 struct agx_g16;
+struct agx_g16_halt_entry;
 struct agx_g16_lanes;
 struct agx_g16_work;
 
 /**
  * struct agx_g16_halt - the firmware's halts
  * @phase: the handshake's word, which is not 0 during a halt
+ * @count: how many halts the firmware has counted
+ * @list: the works that the latest one caught
  * @pending: a halt has been noticed and not yet dealt with
  * @event_count: 1 more than the count in its event, or 0 before that has come
  * @event_slot: the lane that its event names
@@ -29,6 +32,8 @@ struct agx_g16_work;
  */
 struct agx_g16_halt {
 	__le32 *phase;
+	const __le64 *count;
+	const struct agx_g16_halt_entry *list;
 	bool pending;
 	u64 event_count;
 	u32 event_slot;

@@ -15,7 +15,6 @@
 #include "fw/g16/abi/agx_g16_abi_control.h"
 #include "fw/g16/abi/agx_g16_abi_render.h"
 #include "fw/g16/agx_g16.h"
-#include "fw/g16/agx_g16_boot.h"
 #include "fw/g16/agx_g16_lanes.h"
 #include "fw/g16/agx_g16_snapshot.h"
 #include "fw/g16/agx_g16_work.h"
@@ -48,8 +47,6 @@ struct agx_g16_part {
 
 static void agx_g16_snapshot_firmware(struct agx_g16 *g16, struct agx_snapshot *snapshot)
 {
-	const __le64 *halt_count = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_COUNT);
-
 	agx_snapshot_begin(snapshot, AGX_DUMP_FIRMWARE);
 	agx_snapshot_number(snapshot, "renders_published", g16->published[AGX_RENDER]);
 	agx_snapshot_number(snapshot, "computes_published", g16->published[AGX_COMPUTE]);
@@ -57,9 +54,8 @@ static void agx_g16_snapshot_firmware(struct agx_g16 *g16, struct agx_snapshot *
 	agx_snapshot_flag(snapshot, "halt_pending", READ_ONCE(g16->halt.pending));
 	agx_snapshot_number(snapshot, "halt_phase", le32_to_cpu(READ_ONCE(*g16->halt.phase)));
 	agx_snapshot_number(snapshot, "halt_event_slot", (s32)READ_ONCE(g16->halt.event_slot));
-	agx_snapshot_number(snapshot, "halt_count", le64_to_cpu(READ_ONCE(*halt_count)));
-	agx_snapshot_bytes(snapshot, "halt_list", agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_LIST),
-			   AGX_G16_HALT_LIST_BYTES);
+	agx_snapshot_number(snapshot, "halt_count", le64_to_cpu(READ_ONCE(*g16->halt.count)));
+	agx_snapshot_bytes(snapshot, "halt_list", g16->halt.list, AGX_G16_HALT_LIST_BYTES);
 	agx_snapshot_number(snapshot, "recoveries", g16->halt.recoveries);
 	agx_snapshot_end(snapshot);
 }
