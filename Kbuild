@@ -7,6 +7,7 @@ $(if $(agx-obstacle),$(error $(agx-obstacle)))
 endif
 
 subdir-ccflags-y += -I$(src)
+CFLAGS_drm/agx_probe.o = -DAGX_VERSION='$(shell sed -n s/^PACKAGE_VERSION=//p $(src)/dkms.conf)'
 
 obj-m += agx.o
 agx-y := $(patsubst $(src)/%.c,%.o,$(wildcard $(addprefix $(src)/,$(addsuffix /*.c,drm uapi sched tvb fw fw/g16 mmu))))

@@ -151,4 +151,5 @@ static struct platform_driver agx_platform_driver = {
 module_platform_driver(agx_platform_driver);
 
 MODULE_DESCRIPTION("Apple M4 GPU driver for the Asahi UAPI");
+MODULE_VERSION(AGX_VERSION);
 MODULE_LICENSE("GPL");
