@@ -22,8 +22,6 @@
 #include <linux/timekeeping.h>
 #include <linux/vmalloc.h>
 
-#include <drm/drm_print.h>
-
 #include "drm/agx_describe.h"
 #include "drm/agx_device.h"
 #include "fw/agx_fault.h"
@@ -229,10 +227,9 @@ void agx_coredump_init(struct agx_device *agx)
 		return;
 
 	dump->buffer = vmalloc(AGX_COREDUMP_SIZE);
-	if (!dump->buffer) {
-		drm_warn(&agx->drm, "there is no memory for a device coredump\n");
+	if (!dump->buffer)
 		return;
-	}
+
 	INIT_WORK(&dump->work, agx_coredump_finish);
 
 	guard(mutex)(&agx->fw->lock);
