@@ -7,6 +7,7 @@
 extern const struct command boot_command;
 extern const struct command disable_command;
 extern const struct command doctor_command;
+extern const struct command dump_command;
 extern const struct command enable_command;
 extern const struct command info_command;
 extern const struct command report_command;

@@ -15,6 +15,7 @@ static const struct command *const commands[] = {
 	&info_command,
 	&selftest_command,
 	&report_command,
+	&dump_command,
 	&enable_command,
 	&disable_command,
 	&boot_command,

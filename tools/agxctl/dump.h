@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The parts of 'agxctl dump'. */
+#ifndef AGXCTL_DUMP_H
+#define AGXCTL_DUMP_H
+
+#include "dump_file.h"
+#include "text.h"
+
+/* What happened and what it points to, in paragraphs. */
+struct list dump_explain(const struct dump *dump);
+
+/* The readable parts of the firmware's crash log, if there is one, in lines. */
+struct list dump_decode_crash_log(const struct dump *dump);
+
+/* Whether two sections are about the same command. */
+bool dump_same_command(const struct dump_section *a, const struct dump_section *b);
+
+void dump_print_text(const struct dump *dump);
+void dump_print_json(const struct dump *dump);
+
+#endif /* AGXCTL_DUMP_H */
