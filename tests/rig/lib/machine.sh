@@ -81,6 +81,7 @@ add_modules() {
 		release=$(<"$RIG_KERNEL/release")
 		cp -r "$RIG_KERNEL/preload" root/boot/
 		[[ ! $RIG_SW_SYNC ]] || cp "$RIG_SW_SYNC/sw-sync.ko" root/boot/preload/
+		[[ ! $RIG_FW_CFG ]] || cp "$RIG_FW_CFG/qemu_fw_cfg.ko" root/boot/preload/
 	fi
 
 	install -D -t root/boot/preload "$RIG_SLEEP_AID/sleep-aid.ko"
@@ -165,6 +166,40 @@ follow() {
 	tail --follow --lines=+1 --sleep-interval=0.05 --pid="$1" "$2" &
 }
 
+# Holds the stopped machine until its memory is saved. A kernel that crashes resets the machine.
+offer_vmcore() {
+	mkfifo monitor.{in,out} memory
+	qemu+=(-device vmcoreinfo -no-shutdown
+		-chardev "pipe,id=monitor,path=monitor" -mon "chardev=monitor,mode=control")
+	save_vmcore <monitor.out >monitor.in &
+}
+
+# Speaks QEMU's machine protocol, on standard input and output.
+save_vmcore() {
+	local message
+
+	echo '{"execute": "qmp_capabilities"}'
+	while read -r message; do
+		case $message in
+		*'"SHUTDOWN"'*'"guest-reset"'*)
+			# As ELF, since drgn cannot read QEMU's compressed dumps of an arm64 guest.
+			cp --sparse=always memory "$vmcore" &
+			echo '{"execute": "dump-guest-memory", "id": "saved",
+			       "arguments": {"protocol": "file:memory", "paging": false}}'
+			;;
+		*'"error"'*)
+			say "QEMU cannot save the guest's memory: $message"
+			# Releases the copy, should QEMU never have opened the pipe.
+			: <>memory
+			;&
+		*'"SHUTDOWN"'*'"guest-shutdown"'* | *'"saved"'*)
+			echo '{"execute": "quit"}'
+			;;
+		esac
+	done
+	wait
+}
+
 # Boots the guest and passes its output through. Sets qemu_status.
 boot() {
 	local options="soc=$soc ${model_options[*]}" device pid
@@ -182,6 +217,7 @@ boot() {
 	export_folder rig out
 	export_folder usr "$RIG_ROOT/usr" readonly=on
 	[[ ! $share ]] || export_folder share "$share"
+	[[ ! $vmcore ]] || offer_vmcore
 	if [[ $gdb ]]; then
 		qemu+=(-S -gdb tcp:127.0.0.1:1234)
 		say "waiting for: gdb-multiarch -ex 'target remote localhost:1234'"
