@@ -116,9 +116,12 @@ static void check_wedge(const char *set_up, const char *options)
 	struct client *clients[CLIENTS];
 	u32 published[CLIENTS], waiting[CLIENTS];
 	struct gate gates[CLIENTS];
+	u64 timeout_ms = param_get("job_timeout_ms");
 	struct counter doorbells;
 	int log = log_open(), uevents = uevents_open();
 
+	/* A short timeout must not pass while the scene is set. */
+	param_set("job_timeout_ms", PATIENCE_S * 1000);
 	for (int i = 0; i < CLIENTS; i++)
 		clients[i] = client_warm();
 	model_set("%s", set_up);
@@ -132,6 +135,8 @@ static void check_wedge(const char *set_up, const char *options)
 		published[i] = job_submit_fenced(c, c->queue, &job);
 		waiting[i] = submit(c, c->queue, command_create(c, RENDER), gates[i].sync);
 	}
+	wait_in_flight(KINDS * CLIENTS);
+	param_set("job_timeout_ms", timeout_ms);
 	model_set("%s", options);
 
 	for (int i = 0; i < CLIENTS; i++)
