@@ -193,8 +193,8 @@ TEST_OF_KIND(failure, runaway_job_is_blamed, TEST_FINAL)
 	model_set("pause=1 inject=hang inject_on=compute inject_context=%llu", runaway_context);
 	submit_as("bystander", bystander, RENDER);
 	endless = submit_as("runaway", runaway, COMPUTE);
+	wait_in_flight(2);
 	behind = submit_as("runaway", runaway, COMPUTE);
-	wait_in_flight(3);
 	submit_as("bystander", bystander, COMPUTE);
 	waiting = submit_as("bystander", bystander, RENDER);
 	model_set("pause=0");
