@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The TVB and the rest of the machine: budget, accounting, reclaim and a lack of memory. */
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -7,6 +8,10 @@
 #include "tvb.h"
 
 #define CGROUP		"/sys/fs/cgroup/"
+
+/* Together they need more blocks than the default budget has. */
+#define CLIENTS		16
+#define DEMAND		200
 
 static void run_shrinkers(void)
 {
@@ -56,13 +61,15 @@ static void render_on_all(struct client **clients, unsigned int count, unsigned 
 
 TEST(memory, sixteen_heavy_clients_share_the_budget)
 {
-	enum { CLIENTS = 16, BUDGET_MB = 64, DEMAND = 200 };
+	enum { BUDGET_MB = 64 };
 	struct counter granted = counter_start("tvb_blocks_granted");
 	struct counter partials = counter_start("partial_renders");
 	struct counter inits = counter_start("tvb_inits");
 	u64 reclaimed = tvb_stat("reclaimed_blocks"), held, kept = 0;
 	struct client *clients[CLIENTS];
 
+	/* From here on, because clients that finish early may lose their blocks to the others. */
+	trace_start("agx:agx_tvb_reclaim");
 	param_set("tvb_budget_mb", BUDGET_MB);
 	for (int i = 0; i < CLIENTS; i++)
 		clients[i] = client_open();
@@ -76,6 +83,7 @@ TEST(memory, sixteen_heavy_clients_share_the_budget)
 	if (!takes_idle_tvbs())
 		kept = CLIENTS * clients[0]->chip->tvb_first_blocks + counted(granted);
 	WAIT_UNTIL(shrunk_to(kept));
+	CHECK_EQ(count_matches(trace_stop(), " mapped=0\n"), kept ? 0 : CLIENTS);
 	CHECK_EQ(tvb_stat("blocks"), kept);
 	CHECK_LE(tvb_stat("budgeted_blocks"), kept);
 	CHECK_LE(held - kept, tvb_stat("reclaimed_blocks") - reclaimed);
@@ -148,27 +156,91 @@ TEST(memory, shrinker_races_with_renders)
 	CHECK_EQ(counted(inits) > 1, takes_idle_tvbs());
 }
 
+TEST(memory, killed_client_keeps_its_blocks_until_its_render_ends)
+{
+	struct counter granted = counter_start("tvb_blocks_granted");
+	bool *submitted = shared_alloc(sizeof(*submitted));
+	pid_t victim = child_fork();
+
+	if (!victim) {
+		struct client *c = client_open();
+
+		CHECK_EQ(run(c, render_needing(c, 100)), 0);
+		model_set("pause=1");
+		submit(c, c->queue, render_needing(c, 300), 0);
+		*submitted = true;
+		pause();
+	}
+	WAIT_UNTIL(*submitted);
+	wait_in_flight(1);
+	child_kill(victim);
+	run_shrinkers();
+	CHECK_LE(100, tvb_stat("blocks"));
+
+	/* The TVB still grows for that render. */
+	model_set("pause=0");
+	WAIT_UNTIL(!tvb_stat("blocks"));
+	CHECK_LE(300 - 100, counted(granted));
+	CHECK_EQ(tvb_stat("budgeted_blocks"), 0);
+}
+
 static u64 charged(void)
 {
 	return file_field(CGROUP "client/memory.stat", "kernel");
 }
 
+static struct client *client_in_cgroup(void)
+{
+	file_write(CGROUP "cgroup.subtree_control", "+memory");
+	CHECK(!mkdir(CGROUP "client", 0755) || errno == EEXIST);
+	file_write(CGROUP "client/memory.max", "max");
+	file_write(CGROUP "client/cgroup.procs", "%d", getpid());
+	return client_warm();
+}
+
 TEST(memory, blocks_are_charged_to_the_client)
 {
 	enum { BLOCKS = 400 };
-	struct client *c;
-	u64 before;
-
-	file_write(CGROUP "cgroup.subtree_control", "+memory");
-	CHECK(!mkdir(CGROUP "client", 0755) || errno == EEXIST);
-	file_write(CGROUP "client/cgroup.procs", "%d", getpid());
-	c = client_warm();
-	before = charged() - tvb_stat("blocks") * TVB_BLOCK_SIZE;
+	struct client *c = client_in_cgroup();
+	u64 before = charged() - tvb_stat("blocks") * TVB_BLOCK_SIZE;
 
 	/* Growth happens in a worker, which must not take the blame. */
 	CHECK_EQ(run(c, render_needing(c, BLOCKS)), 0);
 	CHECK_EQ(model_get("render_partials"), 0);
 	WAIT_UNTIL(charged() >= before + BLOCKS * TVB_BLOCK_SIZE * 9 / 10);
+}
+
+TEST(memory, limit_of_the_cgroup_holds_the_tvb_down)
+{
+	struct client *c = client_in_cgroup();
+	struct command heavy = render_needing(c, 1000), largest = heavy;
+	u64 limit = strtoull(file_read(CGROUP "client/memory.current"), NULL, 10) + 64 * SZ_1M;
+	u64 blocks = tvb_stat("blocks");
+	struct gate gate = gate_create(c);
+	struct drm_asahi_submit args;
+	struct job job = {};
+	u32 done;
+
+	file_write(CGROUP "client/memory.max", "%llu", limit);
+
+	context("a frame whose minimum is 256 MiB");
+	largest.render.width_px = 16384;
+	largest.render.height_px = 16384;
+	job_add_serial(&job, largest);
+	args = job_args(&job, c->queue);
+	CHECK_EQ(try_ioctl(c->fd, DRM_IOCTL_ASAHI_SUBMIT, &args), ENOMEM);
+	CHECK_EQ(tvb_stat("blocks"), blocks);
+	CHECK_EQ(tvb_stat("budgeted_blocks"), blocks - c->chip->tvb_first_blocks);
+
+	/* This process leaves, or it would be killed when the TVB has taken all that is left. */
+	context("growth");
+	done = submit(c, c->queue, heavy, gate.sync);
+	file_write(CGROUP "cgroup.procs", "%d", getpid());
+	gate_open(&gate);
+	CHECK_EQ(sync_result(c, done), 0);
+	CHECK(model_get("render_partials"));
+	CHECK_LT(blocks, tvb_stat("blocks"));
+	CHECK_LE(tvb_stat("blocks") * TVB_BLOCK_SIZE, limit);
 }
 
 /* The render is accepted while there is memory, and runs when @advice has filled it. */
@@ -189,6 +261,8 @@ TEST(pressure, ram_is_full)
 	struct counter refusals = counter_start("tvb_refusals");
 
 	render_when_full("MemAvailable", MADV_NORMAL, 2000);
+	/* Or the budget could be the reason. */
+	CHECK_LT(2000, tvb_stat("budget_blocks"));
 	CHECK(counted(refusals));
 	CHECK(model_get("render_partials"));
 }
@@ -206,13 +280,16 @@ TEST(pressure, ram_is_full_of_cache)
 	}
 }
 
-TEST(pressure, idle_tvbs_are_given_back)
+TEST(pressure, sixteen_idle_clients_give_back_all_their_blocks)
 {
-	struct client *clients[] = { client_open(), client_open() };
+	struct counter inits = counter_start("tvb_inits");
+	struct client *clients[CLIENTS];
 	pid_t glutton;
 
-	render_on_all(clients, ARRAY_SIZE(clients), 400);
-	CHECK_LE(2 * 400, tvb_stat("blocks"));
+	for (int i = 0; i < CLIENTS; i++)
+		clients[i] = client_open();
+	render_on_all(clients, CLIENTS, DEMAND);
+	CHECK_LE(DEMAND, tvb_stat("blocks"));
 
 	/* If the blocks stay, the kernel kills this process, and the case fails. */
 	glutton = child_fork();
@@ -223,5 +300,6 @@ TEST(pressure, idle_tvbs_are_given_back)
 		child_exit();
 	}
 	child_join(glutton);
-	render_on_all(clients, ARRAY_SIZE(clients), 400);
+	render_on_all(clients, CLIENTS, DEMAND);
+	CHECK_LE(2 * CLIENTS, counted(inits));
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The Tiled Vertex Buffer: growth, partial renders, and a firmware that asks in odd ways. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "fields.h"
@@ -259,27 +261,51 @@ TEST(tvb, nothing_depends_on_the_inferred_counters)
 	CHECK_EQ(tvb_stat("partial_renders_inferred"), inferred);
 }
 
-TEST(tvb, request_for_no_tvb_is_refused)
+TEST(tvb, request_from_no_render_is_refused)
 {
+	const char *const kinds[] = { "tvb_odd_request", "tvb_wild_request", "tvb_idle_request" };
 	struct client *c = client_warm();
 	struct growth seen = growth_start();
 
-	model_set("tvb_odd_request=1");
-	WAIT_UNTIL(counted(seen.refusals) == 1);
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		context("%s", kinds[i]);
+		model_set("%s=1", kinds[i]);
+		WAIT_UNTIL(counted(seen.refusals) == i + 1);
+	}
 	CHECK_EQ(run(c, render_needing(c, 30)), 0);
 	CHECK(counted(seen.growths));
+}
+
+TEST(tvb, doubled_memory_limit_fails_one_render)
+{
+	struct client *c = client_at_ceiling();
+	u64 reported = tvb_stat("memory_limits");
+	u32 failed, next;
+
+	model_set("pause=1 tvb_min_blocks=40 tvb_double_limit=1");
+	failed = submit(c, c->queue, render_needing(c, 80), 0);
+	next = submit(c, c->queue, command_create(c, COMPUTE), 0);
+	wait_in_flight(2);
+	model_set("pause=0");
+	CHECK_EQ(sync_result(c, failed), ENOMEM);
+	CHECK_EQ(sync_result(c, next), 0);
+	model_set("tvb_min_blocks=0");
+	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
+	driver_settle();
+	CHECK_EQ(tvb_stat("memory_limits") - reported, 1);
 }
 
 TEST(tvb, memory_limit_for_no_render_fails_nothing)
 {
 	struct client *c = client_warm();
+	int log = log_open();
 	u32 done;
 
 	model_set("pause=1");
 	done = submit(c, c->queue, render_needing(c, 30), 0);
 	wait_in_flight(1);
 	model_set("tvb_stray_limit=1");
-	sleep_ms(50);
+	WAIT_UNTIL(strstr(log_read(log, LOG_WARNING), "names no render"));
 	model_set("pause=0");
 	CHECK_EQ(sync_result(c, done), 0);
 	CHECK_EQ(run(c, render_needing(c, 30)), 0);
@@ -363,32 +389,72 @@ TEST(tvb, two_queues_start_at_once_one_behind_a_barrier)
 	CHECK_EQ(counted(inits), 1);
 }
 
+/* The sum of the values of @field in all lines of @text that contain @marker. */
+static u64 sum_of(const char *text, const char *marker, const char *field)
+{
+	u64 sum = 0;
+
+	for (const char *line = text; (line = strstr(line, marker)); line++) {
+		const char *value = memmem(line, strcspn(line, "\n"), field, strlen(field));
+
+		CHECK(value);
+		sum += strtoull(value + strlen(field), NULL, 10);
+	}
+	return sum;
+}
+
 TEST(tvb, debugfs_and_tracepoints_agree_with_the_firmware)
 {
-	static const char *const names[] = {
-		"requests", "grants", "refusals", "partial_renders_inferred",
-	};
+	enum { CEILING = 40 };
+	struct counter limits = counter_start("tvb_limit_events");
+	struct counter granted = counter_start("tvb_blocks_granted");
 	struct growth seen = growth_start();
-	const struct counter truth[] = {
-		seen.requests, seen.growths, seen.refusals, seen.partials,
+	struct {
+		const char *name;
+		struct counter truth;
+		u64 before;
+	} rows[] = {
+		{ "requests", seen.requests, 0 },
+		{ "grants", seen.growths, 0 },
+		{ "refusals", seen.refusals, 0 },
+		{ "partial_renders_inferred", seen.partials, 0 },
+		{ "memory_limits", limits, 0 },
 	};
-	u64 before[ARRAY_SIZE(names)];
+	char own_line[32], field[32];
+	const char *trace;
 	struct client *c;
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		before[i] = tvb_stat(names[i]);
-	param_set("tvb_max_blocks", 40);
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		rows[i].before = tvb_stat(rows[i].name);
+	param_set("tvb_max_blocks", CEILING);
 	c = client_open();
 	trace_start("agx:*");
 	for (int i = 0; i < 2; i++)
 		CHECK_EQ(run(c, render_needing(c, 200)), 0);
+	model_set("tvb_min_blocks=%d", 2 * CEILING);
+	CHECK_EQ(run(c, render_needing(c, 200)), ENOMEM);
 	driver_settle();
 
-	CHECK_LE(counted(seen.requests), count_matches(trace_stop(), ": agx_tvb"));
-	CHECK_EQ(tvb_stat("blocks"), 40);
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		context("%s", names[i]);
-		CHECK(counted(truth[i]));
-		CHECK_EQ(tvb_stat(names[i]) - before[i], counted(truth[i]));
+	trace = trace_stop();
+	CHECK_EQ(count_matches(trace, "agx_tvb_grant:"), counted(seen.growths));
+	CHECK_EQ(count_matches(trace, "agx_tvb_refusal:"), counted(seen.refusals));
+	CHECK_EQ(sum_of(trace, "agx_tvb_grant:", "given=") -
+		 sum_of(trace, "agx_tvb_grant:", "before="), counted(granted));
+	CHECK_EQ(sum_of(trace, "agx_tvb_overflow:", "_inferred="), counted(seen.partials));
+	CHECK_EQ(sum_of(trace, "agx_tvb_overflow:", "memory_limit="), counted(limits));
+	CHECK_LT(sum_of(trace, "agx_tvb_reserve:", "before="),
+		 sum_of(trace, "agx_tvb_reserve:", "mapped="));
+
+	snprintf(own_line, sizeof(own_line), " pid=%d ", getpid());
+	CHECK_EQ(tvb_stat("blocks"), CEILING);
+	CHECK_EQ(sum_of(file_read(debugfs_path("tvb")), own_line, " given="), CEILING);
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		u64 truth = counted(rows[i].truth);
+
+		context("%s", rows[i].name);
+		snprintf(field, sizeof(field), " %s=", rows[i].name);
+		CHECK(truth);
+		CHECK_EQ(tvb_stat(rows[i].name) - rows[i].before, truth);
+		CHECK_EQ(sum_of(file_read(debugfs_path("tvb")), own_line, field), truth);
 	}
 }

@@ -14,7 +14,7 @@
 	"tvb_demand=0 tvb_min_blocks=0 tvb_retry=0 tvb_double_request=0 "		\
 	"tvb_late_reply=0 tvb_quiet=0 tvb_bad_counter=0 tvb_frame_minimum=0 "		\
 	"double_events=0 compute_exclusive=0 compute_ns=0 " HALT_DEFAULTS " "		\
-	"render_suspend=0"
+	"tvb_double_limit=0 render_suspend=0"
 
 static struct {
 	const char *name;
