@@ -19,3 +19,12 @@ run_vkmark() {
 	vkmark --winsys headless --size 640x480 --benchmark vertex:duration=0.5 \
 		--benchmark texture:duration=0.5 --benchmark clear:duration=0.5
 }
+
+expect_software_rendering() {
+	local devices
+
+	contains "$(agx-gles)" "renderer: llvmpipe"
+	devices=$(vulkaninfo --summary | grep deviceName)
+	contains "$devices" llvmpipe
+	expect "no Apple GPU in: $devices" test "${devices/Apple/}" = "$devices"
+}
