@@ -8,13 +8,14 @@
 
 bool find_holder(struct competitor *holder)
 {
-	const char *node = gpu_node(), *driver = node_driver(node);
+	const char *node = gpu_node(), *driver = node_driver(node), *module;
 
 	if (!driver || equal(driver, "agx"))
 		return false;
 
 	/* Older kernels give a built-in driver no link to a module. */
-	holder->module = module_name(link_name(path_in(node_device(node), "driver/module")) ?: driver);
+	module = link_name(path_in(node_device(node), "driver/module"));
+	holder->module = module_name(module ?: driver);
 	holder->built_in = !module_is_loaded(holder->module);
 
 	return true;
@@ -71,8 +72,10 @@ void find_competitors(struct list *modules, struct list *built_in)
 
 const char *describe_competitor(const struct competitor *competitor)
 {
-	return text_of(competitor->built_in ? "%s, which is built into the kernel" : "the module %s",
-		       competitor->module);
+	if (competitor->built_in)
+		return text_of("%s, which is built into the kernel", competitor->module);
+
+	return text_of("the module %s", competitor->module);
 }
 
 /* The names of the kernel's own symbols that start with @prefix. A module's end in a tab. */

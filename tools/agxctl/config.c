@@ -48,7 +48,8 @@ static const char *compose(const struct config *config)
 		list_add(&lines, text_of(EDITOR_KEY "%s", editor_names[config->editor]));
 
 	/* For one boot, only 'agxctl boot' may start the GPU, and not a copy in an initramfs. */
-	list_add(&lines, config->mode == MODE_ONCE ? MODULE_KEY "agx" : "options agx force_probe=1");
+	list_add(&lines, config->mode == MODE_ONCE ? MODULE_KEY "agx" :
+						     "options agx force_probe=1");
 	list_for_each(module, config->modules)
 		list_add(&lines, text_of(MODULE_KEY "%s", module));
 

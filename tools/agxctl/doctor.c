@@ -12,6 +12,7 @@
 #include "system.h"
 
 #define ENABLE_ADVICE	"run 'agxctl enable --once' or 'agxctl enable', and reboot"
+#define RETRY_ADVICE	"reboot; if that does not help, run 'agxctl enable' again for its steps"
 
 static bool is_enabled(void)
 {
@@ -31,9 +32,8 @@ static struct finding check_competitor(void)
 	if (!find_holder(&holder))
 		return passed("no other driver holds the GPU");
 
-	return failure(is_enabled() ? "reboot; if that does not help, run 'agxctl enable' again "
-				      "and take the steps that it prints" : ENABLE_ADVICE,
-		       "the GPU is held by %s", describe_competitor(&holder));
+	return failure(is_enabled() ? RETRY_ADVICE : ENABLE_ADVICE, "the GPU is held by %s",
+		       describe_competitor(&holder));
 }
 
 /* The driver gives its reason in one message. The driver core may add a bare errno after it. */
@@ -42,7 +42,8 @@ static const char *last_driver_message(void)
 	struct list lines = split(kernel_log(), "\n");
 
 	for (size_t i = lines.count; i--;) {
-		const char *from = strstr(lines.items[i], "] agx ") ?: strstr(lines.items[i], ">agx ");
+		const char *line = lines.items[i];
+		const char *from = strstr(line, "] agx ") ?: strstr(line, ">agx ");
 		const char *message = from ? strstr(from, ": ") : NULL;
 
 		if (message && !strstr(message, "probe with driver agx failed"))
@@ -91,8 +92,7 @@ static struct finding check_driver(void)
 		return failure("put right what is named here or above, and reboot",
 			       "agx has not taken the GPU: %s", last_driver_message());
 	if (is_enabled())
-		return warning("reboot; if that does not help, run 'agxctl enable' again",
-			       "agx is enabled, but has not been started in this boot");
+		return warning(RETRY_ADVICE, "agx is enabled, but was not started in this boot");
 
 	return warning(ENABLE_ADVICE, "agx is not enabled, and nothing drives the GPU");
 }

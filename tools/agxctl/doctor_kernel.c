@@ -22,7 +22,7 @@ struct finding check_kernel(void)
 		return failure("boot Linux " AGX_OLDEST_KERNEL " or later", "Linux %s is too old",
 			       release);
 	if (strverscmp(release, AGX_NEWEST_KERNEL) > 0)
-		return warning("update agx or boot an older kernel; docs/install.md says how to try",
+		return warning("update agx or boot an older kernel; or see docs/install.md",
 			       "Linux %s is newer than this agx, so DKMS skips it", release);
 
 	return passed("Linux %s", release);
@@ -133,7 +133,7 @@ struct finding check_module(void)
 	if (file)
 		return passed("%s", *file == '/' ? file : modules_path(file));
 	if (module_is_loaded("agx"))
-		return warning(build_advice(), "agx is loaded, but will be missing at the next boot");
+		return warning(build_advice(), "agx is loaded, but not installed");
 
 	return failure(build_advice(), "agx.ko is not installed for Linux %s", kernel_release());
 }

@@ -80,5 +80,5 @@ struct finding check_mesa(void)
 	if (!library)
 		return warning(NEED_THE_FORK, "no Mesa was found");
 
-	return warning(NEED_THE_FORK, "%s is upstream Mesa, which will render in software", library);
+	return warning(NEED_THE_FORK, "%s is upstream Mesa, which renders in software", library);
 }

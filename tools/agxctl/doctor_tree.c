@@ -94,7 +94,7 @@ static const char *judge_properties(const char *node)
 	struct agx_g16_tuning tuning;
 	size_t size;
 
-	/* check_firmware() reports another build. The driver's message needs the kernel's printf. */
+	/* check_firmware() reports another build: the driver's message needs printk's formats. */
 	read_whole(path_in(node, "apple,firmware-build"), &size);
 	if (equal(firmware_build(), AGX_G16_BUILD) && size == sizeof(AGX_G16_BUILD))
 		agx_g16_check_firmware(&props);
@@ -125,7 +125,9 @@ static struct region find_region(const char *node, const char *name)
 		const char *region, *reg;
 		size_t size;
 
-		region = equal(names.items[i], name) ? node_reference(node, "memory-region", i) : NULL;
+		if (!equal(names.items[i], name))
+			continue;
+		region = node_reference(node, "memory-region", i);
 		if (!region || !node_is_enabled(region))
 			continue;
 

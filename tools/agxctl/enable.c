@@ -22,6 +22,15 @@
 #define FLAG_ONCE	0
 
 #define AT_THE_MENU	"press e in the boot menu and add %s to the line that starts with 'linux'"
+#define IN_THE_LOADER	"the kernel's command line, in the boot loader's configuration."
+
+#define UNKNOWN_INITCALL \
+	"The function that starts %s is unknown. Find it by booting with initcall_debug, and put " \
+	"initcall_blacklist=FUNCTION on " IN_THE_LOADER
+
+#define FORCED_BY_THE_KERNEL \
+	"agx.force_probe also enables agx. Unless it was typed for this boot, take it off " \
+	IN_THE_LOADER
 
 struct change {
 	struct config from;
@@ -69,8 +78,7 @@ static void plan_for_competitors(struct change *change)
 		if (initcall)
 			list_add_once(&to->initcalls, initcall);
 		else
-			add_step(change, "The function that starts %s is unknown: boot a kernel without that driver, or find the function with initcall_debug and add initcall_blacklist=FUNCTION to the kernel's command line.",
-				 module);
+			add_step(change, UNKNOWN_INITCALL, module);
 	}
 }
 
@@ -92,8 +100,7 @@ static void take_word_off(struct change *change)
 	if (boot_loader_remove(editor, word))
 		note_done(change, "Took %s off the kernel's command line.", word);
 	else
-		add_step(change, "Take %s off the kernel's command line, in the boot loader's configuration.",
-			 word);
+		add_step(change, "Take %s off " IN_THE_LOADER, word);
 }
 
 /* The record comes first, so that an interrupted run can still be undone. */
@@ -111,8 +118,7 @@ static const char *put_word_on(struct change *change)
 		return NULL;
 	}
 
-	add_step(change, "Put %s on the kernel's command line, in the boot loader's configuration.",
-		 word);
+	add_step(change, "Put %s on " IN_THE_LOADER, word);
 	to->editor = EDITOR_USER;
 
 	return config_write(CONFIG_PATH, to);
@@ -163,7 +169,7 @@ static const char *apply(struct change *change)
 	if (word)
 		add_step(change, "At the next boot, " AT_THE_MENU ".", word);
 	if (!exists("/run/systemd/system"))
-		add_step(change, "This system does not run systemd: run 'agxctl boot' after the next boot.");
+		add_step(change, "There is no systemd: after the next boot, run 'agxctl boot'.");
 
 	return NULL;
 }
@@ -201,7 +207,7 @@ static void find_other_switches(struct change *change)
 			add_step(change, "%s also enables agx: remove force_probe from it.", path);
 	}
 	if (values.count && strspn(values.items[values.count - 1], "1yY"))
-		add_step(change, "agx.force_probe on the kernel's command line also enables agx: take it off, unless it was typed for this boot.");
+		add_step(change, FORCED_BY_THE_KERNEL);
 }
 
 /* A stale copy that only keeps a module out is harmless: udev loads that module later. */
@@ -269,7 +275,8 @@ static enum status switch_to(enum mode mode, const struct invocation *invocation
 
 	lock_configuration();
 	ownership = config_read(CONFIG_PATH, &change.from);
-	if (ownership == FILE_UNKNOWN_FORMAT || (ownership == FILE_FOREIGN && mode != MODE_DISABLED))
+	if (ownership == FILE_UNKNOWN_FORMAT ||
+	    (ownership == FILE_FOREIGN && mode != MODE_DISABLED))
 		return fail(STATUS_BAD_INPUT, "%s", owned_file_obstacle(CONFIG_PATH));
 	if (mode == MODE_ONCE && owned_file_obstacle(ONCE_UNIT))
 		return fail(STATUS_BAD_INPUT, "%s", owned_file_obstacle(ONCE_UNIT));
@@ -294,7 +301,7 @@ static enum status switch_to(enum mode mode, const struct invocation *invocation
 
 static enum status run_enable(const struct invocation *invocation)
 {
-	/* Keeping a working driver out, for one that cannot start, would leave the GPU to nobody. */
+	/* Keeping a working driver out for one that cannot start would leave the GPU unused. */
 	static struct finding (*const conditions[])(void) = {
 		check_chip, check_firmware, check_boot_loader, check_module,
 	};
@@ -318,8 +325,8 @@ static enum status run_disable(const struct invocation *invocation)
 const struct command enable_command = {
 	.name = "enable",
 	.summary = "let agx drive the GPU from the next boot on",
-	.details = "Keeps any other driver of the GPU out, and says how to get back. The status is\n"
-		   "1 if a step is left to you, and 3 if agx could not work on this machine.",
+	.details = "Keeps any other driver of the GPU out, and says how to get back. The status\n"
+		   "is 1 if a step is left to you, and 3 if agx could not work on this machine.",
 	.flags[FLAG_ONCE] = { "once", "for the next boot only, even if that boot hangs" },
 	.run = run_enable,
 };

@@ -191,7 +191,8 @@ static int remove_entry(const char *path, const struct stat *file, int type, str
 static struct output build_archive(struct report *report)
 {
 	const char *base = getenv("TMPDIR");
-	char *pattern = text_of("%s/agxctl.XXXXXX", base && *base == '/' && is_plain(base) ? base : "/tmp");
+	bool usable = after(base, "/") && is_plain(base);
+	char *pattern = text_of("%s/agxctl.XXXXXX", usable ? base : "/tmp");
 	struct output archive = {};
 
 	report->folder = mkdtemp(pattern);
@@ -242,7 +243,7 @@ static void print_outcome(const struct report *report, const char *path, bool js
 
 	list_for_each(line, report->missing)
 		printf("Left out %s.\n", line);
-	printf("Wrote %s. Serial numbers are left out; look through it before you share it.\n", path);
+	printf("Wrote %s. Serial numbers are left out; check it before you share it.\n", path);
 	if (geteuid())
 		puts("Run as root, the report is more complete.");
 }

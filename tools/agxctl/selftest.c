@@ -248,7 +248,8 @@ static const char *test_memory(struct test *test)
 static const char *test_binds(struct test *test)
 {
 	uint32_t handle = create_page(test, 0).handle;
-	struct drm_asahi_gem_bind_op bad = { BIND_RW, handle, 0, GPU_PAGE, VA_KERNEL_END - GPU_PAGE };
+	uint64_t forbidden = VA_KERNEL_END - GPU_PAGE;
+	struct drm_asahi_gem_bind_op bad = { BIND_RW, handle, 0, GPU_PAGE, forbidden };
 	struct drm_asahi_vm_bind args = bind_request(test, &bad);
 
 	bind_pages(test, handle, VA_SPARE, 3, BIND_RW | DRM_ASAHI_BIND_SINGLE_PAGE);
@@ -401,7 +402,8 @@ static enum status run_selftest(const struct invocation *invocation)
 const struct command selftest_command = {
 	.name = "selftest",
 	.summary = "try the running driver, without a shader",
-	.details = "Checks memory, binds, the clock, empty compute jobs, timestamps and sync objects.\n"
-		   "It needs no Mesa. The status is 1 if a step fails, and 3 if agx drives no GPU.",
+	.details = "Checks memory, binds, the clock, empty compute jobs, timestamps and sync\n"
+		   "objects, with no Mesa. The status is 1 if a step fails, and 3 if agx drives\n"
+		   "no GPU.",
 	.run = run_selftest,
 };

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
 #include <err.h>
-#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +13,7 @@
 /* Chained, so that leak checkers can tell this memory from a real leak. */
 static struct allocation {
 	struct allocation *previous;
-	alignas(max_align_t) char bytes[];
+	max_align_t bytes[];
 } *allocations;
 
 void *allocate(size_t size)

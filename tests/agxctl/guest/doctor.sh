@@ -7,7 +7,7 @@ case_doctor_driver_not_enabled() {
 	cover /etc
 	diagnoses warning driver "not enabled" "agxctl enable"
 	ctl 0 enable
-	diagnoses warning driver "has not been started in this boot"
+	diagnoses warning driver "was not started in this boot"
 }
 
 case_doctor_after_probe_only() {

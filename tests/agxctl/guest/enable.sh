@@ -199,7 +199,7 @@ case_enable_once_is_gone_before_the_module_loads() {
 	hide /run
 	before=$(etc_digest)
 	ctl 1 enable --once
-	says "does not run systemd"
+	says "There is no systemd"
 
 	mock modprobe 'find /etc -name "*agx*" >/tmp/left; exit 1'
 	ctl 1 boot
