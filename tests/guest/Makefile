@@ -21,6 +21,8 @@ all: $(PROGRAMS) $(SCRIPTS)
 $(O)/bin/agx-test: $(call objects,cases)
 $(O)/bin/agx-gles: LDLIBS += -lEGL -lGLESv2
 $(O)/bin/agx-vulkan: LDLIBS += -lvulkan
+$(O)/bin/agx-compositor: LDLIBS += -lEGL -lGLESv2 -l:libgbm.so.1
+$(O)/obj/programs/agx-compositor.o: FLAGS += $(addprefix -isystem ,$(GBM_INCLUDE))
 
 $(PROGRAMS): $(O)/bin/%: $(O)/obj/programs/%.o $(LIBRARY)
 	@mkdir -p $(@D)

@@ -4,38 +4,11 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#include <GLES3/gl3.h>
-
+#include "gles.h"
 #include "system.h"
 
 #define WIDTH	1280
 #define HEIGHT	720
-
-static const char vertex_source[] =
-	"#version 300 es\n"
-	"void main() {\n"
-	"	float angle = float(gl_VertexID);\n"
-	"	gl_Position = vec4(sin(angle), cos(angle * 1.3), 0.0, 1.0);\n"
-	"}\n";
-
-static const char fragment_source[] =
-	"#version 300 es\n"
-	"out mediump vec4 colour;\n"
-	"void main() { colour = vec4(1.0, 0.5, 0.0, 1.0); }\n";
-
-static void make_context(void)
-{
-	static const EGLint attributes[] = { EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE };
-	EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-	EGLContext gl;
-
-	CHECK(eglInitialize(display, NULL, NULL));
-	gl = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
-	CHECK(gl);
-	CHECK(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl));
-}
 
 static void attach_buffer(GLenum attachment, GLenum format)
 {
@@ -60,28 +33,6 @@ static void make_framebuffer(void)
 	glEnable(GL_DEPTH_TEST);
 }
 
-static void attach_shader(GLuint program, GLenum stage, const char *source)
-{
-	GLuint shader = glCreateShader(stage);
-
-	glShaderSource(shader, 1, &source, NULL);
-	glCompileShader(shader);
-	glAttachShader(program, shader);
-}
-
-static void make_program(void)
-{
-	GLuint program = glCreateProgram();
-	GLint linked;
-
-	attach_shader(program, GL_VERTEX_SHADER, vertex_source);
-	attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
-	glLinkProgram(program);
-	glGetProgramiv(program, GL_LINK_STATUS, &linked);
-	CHECK(linked);
-	glUseProgram(program);
-}
-
 static void draw(int frames, int triangles)
 {
 	for (int frame = 0; frame < frames; frame++) {
@@ -103,13 +54,13 @@ int main(int argc, char **argv)
 		return 2;
 	}
 
-	make_context();
+	gles_start(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL));
 	printf("renderer: %s\n", glGetString(GL_RENDERER));
 	if (!frames)
 		return EXIT_SUCCESS;
 
 	make_framebuffer();
-	make_program();
+	gles_use_triangles();
 	if (fill_ram) {
 		/* Mesa and the driver first get what any frame needs. */
 		draw(frames, 1);

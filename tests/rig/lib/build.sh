@@ -113,6 +113,7 @@ update_driver() {
 # Brings the model, the guest tests and agxctl up to date.
 update_programs() {
 	update model "$(fingerprint tests/model)" make_tests model model
-	update guest "$(fingerprint tests/guest tests/model/model.h)" make_tests guest guest
+	update guest "$(fingerprint tests/guest tests/model/model.h)" make_tests guest guest \
+		GBM_INCLUDE="$(cached gbm-header)/usr/include"
 	update guest-agxctl "$(fingerprint tools/agxctl fw dkms.conf)" make_agxctl guest-agxctl
 }
