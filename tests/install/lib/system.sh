@@ -69,8 +69,8 @@ make_system() {
 	mount -n -t tmpfs tmpfs "$1"
 	ROOT=$1/root
 	mkdir "$ROOT" "$1"/{upper,work}
-	mount -n -t overlay overlay -o "lowerdir=$layers,upperdir=$1/upper,workdir=$1/work" "$ROOT" ||
-		die "cannot mount an overlay: that needs Linux 5.11 or later"
+	mount -n -t overlay overlay -o "lowerdir=$layers,upperdir=$1/upper,workdir=$1/work" \
+		"$ROOT" || die "cannot mount an overlay: that needs Linux 5.11 or later"
 
 	mkdir -p "$ROOT"/{boot,run,tmp,var/tmp,usr/lib/modules,var/lib/{dkms,dpkg/{info,updates}}}
 	touch "$ROOT/var/lib/dpkg/status"
