@@ -8,8 +8,8 @@
  * need. Either can fail without anything having changed. The third applies the binds.
  *
  * A bind needs at most two new mappings: its own, and one for the upper part of a mapping that it
- * cuts in two. The rest of a mapping that is cut stays in the same structure, and so keeps its
- * object and its place among those that are closing.
+ * cuts in two, which few do. The rest of a mapping that is cut stays in the same structure, and
+ * so keeps its object and its place among those that are closing.
  *
  * New entries are written straight over old ones. Clients bind while their jobs run, sometimes
  * the same pages again, and such a job must not find a hole.
@@ -24,16 +24,20 @@
 /**
  * struct bind_call - the state of agx_vm_bind()
  * @vm: what it changes
+ * @prepared: addresses that are known to have tables
  * @update: what it has changed
  * @fresh: a mapping for each remaining bind that has an object, in order
- * @spare: mappings that hold nothing, enough for every remaining bind to take one
+ * @spare: mappings that hold nothing, one for each remaining bind that may cut another in two
+ * @longest: the largest range in @fresh
  * @bind: the one being applied
  */
 struct bind_call {
 	struct agx_vm *vm;
+	struct agx_range prepared;
 	struct agx_update update;
 	struct list_head fresh;
 	struct list_head spare;
+	u64 longest;
 	const struct agx_bind *bind;
 };
 
@@ -126,6 +130,18 @@ static int add_mapping(struct list_head *list, struct agx_vm *vm, struct agx_bo 
 	return 0;
 }
 
+/* Small binds mostly come in runs that share a leaf table. */
+static int obtain_tables(struct bind_call *call, u64 start, u64 end)
+{
+	if (start >= call->prepared.start && end <= call->prepared.end)
+		return 0;
+
+	call->prepared.start = ALIGN_DOWN(start, AGX_MIDDLE_SPAN);
+	call->prepared.end = ALIGN(end, AGX_MIDDLE_SPAN);
+
+	return agx_space_prepare(call->vm->space, start, end - start);
+}
+
 static int obtain_memory(struct bind_call *call, const struct agx_bind *bind)
 {
 	if (!bind->bo)
@@ -134,15 +150,38 @@ static int obtain_memory(struct bind_call *call, const struct agx_bind *bind)
 		return -EINVAL;
 
 	return PTR_ERR_OR_ZERO(agx_bo_pin(bind->bo)) ?:
-	       agx_space_prepare(call->vm->space, bind->addr, bind->range);
+	       obtain_tables(call, bind->addr, bind->addr + bind->range);
+}
+
+/*
+ * Whether a mapping may reach beyond both ends of @bind when its turn comes. Mappings never
+ * grow, so that one either does so now or is made by an earlier bind of the call.
+ */
+static bool may_cut_in_two(struct bind_call *call, const struct agx_bind *bind)
+{
+	struct drm_gpuva *va;
+
+	if (call->longest >= bind->range + 2 * AGX_PAGE_SIZE)
+		return true;
+
+	/* The page tables tell of a free address sooner than the tree. */
+	if (!agx_pgtable_entry(&call->vm->space->tree, bind->addr))
+		return false;
+
+	va = drm_gpuva_find_first(&call->vm->base, bind->addr, bind->range);
+
+	return va && va->va.addr < bind->addr &&
+	       va->va.addr + va->va.range > bind->addr + bind->range;
 }
 
 static int make_mappings(struct bind_call *call, const struct agx_bind *bind)
 {
-	int err = add_mapping(&call->spare, call->vm, NULL);
+	if (may_cut_in_two(call, bind) && add_mapping(&call->spare, call->vm, NULL))
+		return -ENOMEM;
+	if (!bind->bo)
+		return 0;
 
-	if (err || !bind->bo)
-		return err;
+	call->longest = max(call->longest, bind->range);
 
 	return add_mapping(&call->fresh, call->vm, bind->bo);
 }

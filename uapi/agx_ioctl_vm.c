@@ -130,6 +130,15 @@ static u64 agx_bind_prot(u32 flags)
 	return flags & DRM_ASAHI_BIND_READ ? AGX_PROT_GPU_RW : AGX_PROT_GPU_WO;
 }
 
+static int agx_copy_bind_op(struct drm_asahi_gem_bind_op *op, const void __user *from, u32 stride)
+{
+	/* With a constant size, a hardened kernel has nothing to check. */
+	if (stride == sizeof(*op))
+		return copy_from_user(op, from, sizeof(*op)) ? -EFAULT : 0;
+
+	return copy_struct_from_user(op, sizeof(*op), from, stride);
+}
+
 /* Whatever the result, @bind may hold a reference to an object. */
 static int agx_read_bind(struct drm_file *file, struct agx_vm *vm,
 			 const struct drm_asahi_vm_bind *args, u32 index, struct agx_bind *bind)
@@ -141,9 +150,8 @@ static int agx_read_bind(struct drm_file *file, struct agx_vm *vm,
 
 	bind->bo = NULL;
 
-	err = copy_struct_from_user(&op, sizeof(op),
-				    u64_to_user_ptr(args->userptr + (u64)index * args->stride),
-				    args->stride);
+	err = agx_copy_bind_op(&op, u64_to_user_ptr(args->userptr + (u64)index * args->stride),
+			       args->stride);
 	if (err == -E2BIG)
 		return agx_refuse(file, -EINVAL, "bind %u: stride covers unknown fields that are not 0",
 				  index);
