@@ -25,6 +25,8 @@
 
 /* Mesa's largest is 32 KiB. This has room for 64 commands of the largest size. */
 #define AGX_MAX_CMDBUF_SIZE	SZ_8M
+/* Up to this size it is copied to the stack. A compute command and an ordinary render fit. */
+#define AGX_SMALL_CMDBUF_SIZE	512
 
 int agx_ioctl_queue_create(struct drm_device *drm, void *data, struct drm_file *file)
 {
@@ -141,15 +143,21 @@ static int agx_fill_job(struct drm_file *file, struct agx_job *job, const void *
 static struct agx_job *agx_read_job(struct drm_file *file, struct agx_queue *queue,
 				    const struct drm_asahi_submit *args)
 {
-	void *cmdbuf __free(kvfree) = kvmalloc(args->cmdbuf_size, GFP_KERNEL_ACCOUNT);
 	struct agx_job *job __free(agx_job_discard) = NULL;
+	u8 small[AGX_SMALL_CMDBUF_SIZE] __uninitialized;
+	void *large __free(kvfree) = NULL;
+	void *cmdbuf = small;
 	unsigned int count;
 	const char *why;
 	size_t offset;
 	int err;
 
-	if (!cmdbuf)
-		return ERR_PTR(-ENOMEM);
+	if (args->cmdbuf_size > sizeof(small)) {
+		large = kvmalloc(args->cmdbuf_size, GFP_KERNEL_ACCOUNT);
+		if (!large)
+			return ERR_PTR(-ENOMEM);
+		cmdbuf = large;
+	}
 	if (copy_from_user(cmdbuf, u64_to_user_ptr(args->cmdbuf), args->cmdbuf_size))
 		return ERR_PTR(agx_refuse(file, -EFAULT, "cmdbuf cannot be read"));
 
@@ -170,7 +178,7 @@ static int agx_submit(struct drm_file *file, struct agx_queue *queue,
 		      const struct drm_asahi_submit *args)
 {
 	struct agx_job *job __free(agx_job_discard) = agx_read_job(file, queue, args);
-	struct agx_out_syncs *outputs __free(agx_out_syncs_free) = NULL;
+	struct agx_out_syncs outputs __cleanup(agx_out_syncs_release) = {};
 	struct dma_fence *fence;
 	int err;
 
@@ -178,13 +186,9 @@ static int agx_submit(struct drm_file *file, struct agx_queue *queue,
 		return PTR_ERR(job);
 
 	/* One object can be both, so every input is read before any output is installed. */
-	err = agx_in_syncs_add(file, args, job);
+	err = agx_in_syncs_add(file, args, job) ?: agx_out_syncs_read(file, args, &outputs);
 	if (err)
 		return err;
-
-	outputs = agx_out_syncs_create(file, args);
-	if (IS_ERR(outputs))
-		return PTR_ERR(outputs);
 	job->has_out_sync = args->out_sync_count;
 
 	ACQUIRE(mutex_kill, lock)(&queue->submit_lock);
@@ -195,7 +199,7 @@ static int agx_submit(struct drm_file *file, struct agx_queue *queue,
 		return err;
 
 	fence = agx_job_push(no_free_ptr(job));
-	agx_out_syncs_install(outputs, fence);
+	agx_out_syncs_install(&outputs, fence);
 	dma_fence_put(fence);
 
 	return 0;

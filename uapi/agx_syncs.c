@@ -20,17 +20,6 @@
 #include "uapi/agx_client.h"
 #include "uapi/agx_syncs.h"
 
-struct agx_out_sync {
-	struct drm_syncobj *syncobj;
-	struct dma_fence_chain *node;
-	u64 point;
-};
-
-struct agx_out_syncs {
-	u32 count;
-	struct agx_out_sync syncs[] __counted_by(count);
-};
-
 static int agx_read_sync(struct drm_file *file, const struct drm_asahi_submit *args, u32 index,
 			 struct drm_asahi_sync *sync)
 {
@@ -106,24 +95,24 @@ static int agx_out_sync_init(struct drm_file *file, const struct drm_asahi_submi
 	return output->node ? 0 : -ENOMEM;
 }
 
-struct agx_out_syncs *agx_out_syncs_create(struct drm_file *file,
-					   const struct drm_asahi_submit *args)
+int agx_out_syncs_read(struct drm_file *file, const struct drm_asahi_submit *args,
+		       struct agx_out_syncs *outputs)
 {
-	struct agx_out_syncs *outputs __free(agx_out_syncs_free) =
-		kvzalloc_flex(*outputs, syncs, args->out_sync_count, GFP_KERNEL_ACCOUNT);
-	int err;
+	int err = 0;
 
-	if (!outputs)
-		return ERR_PTR(-ENOMEM);
+	if (args->out_sync_count <= ARRAY_SIZE(outputs->few))
+		outputs->syncs = outputs->few;
+	else
+		outputs->syncs = kvzalloc_objs(*outputs->syncs, args->out_sync_count,
+					       GFP_KERNEL_ACCOUNT);
+	if (!outputs->syncs)
+		return -ENOMEM;
 
-	outputs->count = args->out_sync_count;
-	for (u32 i = 0; i < outputs->count; i++) {
-		err = agx_out_sync_init(file, args, args->in_sync_count + i, &outputs->syncs[i]);
-		if (err)
-			return ERR_PTR(err);
-	}
+	for (; !err && outputs->count < args->out_sync_count; outputs->count++)
+		err = agx_out_sync_init(file, args, args->in_sync_count + outputs->count,
+					&outputs->syncs[outputs->count]);
 
-	return no_free_ptr(outputs);
+	return err;
 }
 
 void agx_out_syncs_install(struct agx_out_syncs *outputs, struct dma_fence *fence)
@@ -139,12 +128,13 @@ void agx_out_syncs_install(struct agx_out_syncs *outputs, struct dma_fence *fenc
 	}
 }
 
-void agx_out_syncs_free(struct agx_out_syncs *outputs)
+void agx_out_syncs_release(struct agx_out_syncs *outputs)
 {
 	for (u32 i = 0; i < outputs->count && outputs->syncs[i].syncobj; i++) {
 		dma_fence_chain_free(outputs->syncs[i].node);
 		drm_syncobj_put(outputs->syncs[i].syncobj);
 	}
 
-	kvfree(outputs);
+	if (outputs->syncs != outputs->few)
+		kvfree(outputs->syncs);
 }

@@ -252,3 +252,28 @@ TEST(sync, later_ioctl_does_not_overtake_a_waiting_one)
 	CHECK_EQ(sync_result(c, done), 0);
 	CHECK_EQ(counted(completed), 4);
 }
+
+/* The driver keeps a few outputs on its stack, and allocates for more. */
+TEST(sync, any_number_of_outputs)
+{
+	enum { MOST = 8 };
+	struct client *c = client_open();
+	u32 outputs[MOST];
+	struct job job;
+
+	for (int count = 1; count <= MOST; count++) {
+		context("%d outputs", count);
+		job_reset(&job);
+		job_add_serial(&job, command_create(c, COMPUTE));
+		for (int i = 0; i < count; i++) {
+			outputs[i] = sync_create(c);
+			job_signal(&job, outputs[i], 0);
+		}
+		job_submit(c, c->queue, &job);
+		for (int i = 0; i < count; i++)
+			CHECK_EQ(sync_result(c, outputs[i]), 0);
+
+		job_signal(&job, UNKNOWN_ID, 0);
+		expect_job_refusal(c, &job, ENOENT, "handle");
+	}
+}
