@@ -52,19 +52,19 @@ static struct command no_terminate(struct client *c)
 	return as_compute(compute_at(bo.va, 0));
 }
 
-static struct command with_word(struct client *c, enum kind kind, size_t index, u32 word)
+static struct command with_word(struct client *c, enum kind type, size_t index, u32 word)
 {
-	struct command cmd = command_create(c, kind);
+	struct command cmd = command_create(c, type);
 
 	stream_words(c, cmd)[index] = word;
 	return cmd;
 }
 
-static struct command with_link(struct client *c, enum kind kind, u64 target)
+static struct command with_link(struct client *c, enum kind type, u64 target)
 {
-	struct command cmd = command_create(c, kind);
+	struct command cmd = command_create(c, type);
 
-	link_write(stream_words(c, cmd), kind, target);
+	link_write(stream_words(c, cmd), type, target);
 	return cmd;
 }
 

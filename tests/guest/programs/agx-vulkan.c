@@ -52,7 +52,7 @@ static void make_device(bool robust)
 	const VkDeviceCreateInfo device_info = {
 		TYPE(DEVICE_CREATE_INFO), .pNext = &features,
 		.queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
-		.pEnabledFeatures = &(VkPhysicalDeviceFeatures){ .robustBufferAccess = robust },
+		.pEnabledFeatures = &(VkPhysicalDeviceFeatures) { .robustBufferAccess = robust },
 	};
 	VkPhysicalDeviceProperties properties;
 	VkPhysicalDevice first;
@@ -126,8 +126,8 @@ static VkPipeline make_pipeline(void)
 	};
 	const VkPipelineViewportStateCreateInfo viewport = {
 		TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO), .viewportCount = 1, .scissorCount = 1,
-		.pViewports = &(VkViewport){ .width = FRAME_PX, .height = FRAME_PX, .maxDepth = 1 },
-		.pScissors = &(VkRect2D){ .extent = { FRAME_PX, FRAME_PX } },
+		.pViewports = &(VkViewport) { 0, 0, FRAME_PX, FRAME_PX, 0, 1 },
+		.pScissors = &(VkRect2D) { .extent = { FRAME_PX, FRAME_PX } },
 	};
 	const VkPipelineRasterizationStateCreateInfo rasterization = {
 		TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO), .lineWidth = 1,
@@ -176,7 +176,7 @@ static void record(VkCommandBuffer commands, VkPipeline pipeline, VkBuffer buffe
 	VK(vkBeginCommandBuffer(commands, &begin));
 	vkCmdBeginRendering(commands, &pass);
 	vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-	vkCmdBindVertexBuffers(commands, 0, 1, &buffer, &(VkDeviceSize){ 0 });
+	vkCmdBindVertexBuffers(commands, 0, 1, &buffer, &(VkDeviceSize) { 0 });
 	vkCmdBindIndexBuffer(commands, buffer, offsetof(struct geometry, indices),
 			     VK_INDEX_TYPE_UINT32);
 	while (draws--) {
