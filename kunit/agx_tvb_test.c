@@ -19,13 +19,24 @@
 static void fake_set_pending(struct work_struct *work, bool pending);
 static void fake_trace(const struct agx_tvb *tvb, enum agx_tvb_counter counter, u32 amount);
 
-#define queue_work(wq, work)			fake_set_pending(work, true)
-#define cancel_work_sync(work)			fake_set_pending(work, false)
+#define queue_work(wq, work)	((void)(wq), fake_set_pending(work, true))
+#define cancel_work_sync(work)	fake_set_pending(work, false)
 
 #define AGX_TVB_TRACE_H
-#define trace_agx_tvb_reserve(tvb, before)	((void)(before))
-#define trace_agx_tvb_grant(tvb, before)	fake_trace(tvb, AGX_TVB_GRANTS, 1)
-#define trace_agx_tvb_refusal(tvb, before)	fake_trace(tvb, AGX_TVB_REFUSALS, 1)
+
+static void trace_agx_tvb_reserve(const struct agx_tvb *tvb, u32 before)
+{
+}
+
+static void trace_agx_tvb_grant(const struct agx_tvb *tvb, u32 before)
+{
+	fake_trace(tvb, AGX_TVB_GRANTS, 1);
+}
+
+static void trace_agx_tvb_refusal(const struct agx_tvb *tvb, u32 before)
+{
+	fake_trace(tvb, AGX_TVB_REFUSALS, 1);
+}
 
 static void trace_agx_tvb_reclaim(const struct agx_tvb *tvb, u32 before)
 {
@@ -122,9 +133,6 @@ struct fixture {
 	unsigned int at_budget;
 };
 
-#define for_each_client(client, f)							\
-	for (struct client *client = (f)->clients; client < (f)->clients + CLIENTS; client++)
-
 static void count(struct client *client, enum agx_tvb_counter counter, u32 amount)
 {
 	client->counters[counter] += amount;
@@ -154,7 +162,7 @@ static void expect_no_lock(struct fixture *f)
 	KUNIT_EXPECT_NE(f->test, f->actor, FIRMWARE);
 	KUNIT_EXPECT_FALSE(f->test, mutex_is_locked(&f->fw.lock));
 	KUNIT_EXPECT_FALSE(f->test, mutex_is_locked(&f->manager.lock));
-	for_each_client(client, f)
+	for (struct client *client = f->clients; client < f->clients + CLIENTS; client++)
 		KUNIT_EXPECT_FALSE(f->test, mutex_is_locked(&client->tvb.lock));
 }
 
@@ -462,7 +470,7 @@ static void check(struct fixture *f)
 	struct kunit *test = f->test;
 	u32 mapped = 0;
 
-	for_each_client(client, f) {
+	for (struct client *client = f->clients; client < f->clients + CLIENTS; client++) {
 		KUNIT_EXPECT_EQ(test, client->tvb.mapped, client->mapped);
 		KUNIT_EXPECT_EQ(test, client->tvb.given, client->given);
 		KUNIT_EXPECT_EQ(test, client->tvb.minimum, client->minimum);
@@ -510,7 +518,7 @@ static int set_up(struct kunit *test)
 	mutex_init(&f->fw.lock);
 	agx_tvb_manager_init(&f->manager, &f->fw);
 	f->shrinker.private_data = &f->manager;
-	for_each_client(client, f)
+	for (struct client *client = f->clients; client < f->clients + CLIENTS; client++)
 		open_vm(f, client);
 
 	return 0;
@@ -526,7 +534,7 @@ static void tear_down(struct kunit *test)
 
 	if (!agx_test_has_failed(test))
 		check(f);
-	for_each_client(client, f)
+	for (struct client *client = f->clients; client < f->clients + CLIENTS; client++)
 		close_vm(client);
 
 	KUNIT_EXPECT_EQ(test, f->allocated, 0);
@@ -762,7 +770,7 @@ static void random_conditions(struct fixture *f, const struct scenario *scenario
 	if (agx_random_chance(&f->rnd, 2))
 		agx_tvb_budget_mb = 1 + agx_random_below(&f->rnd, scenario->most_budget_mb);
 
-	for_each_client(client, f)
+	for (struct client *client = f->clients; client < f->clients + CLIENTS; client++)
 		set_idle_time(client, agx_random_chance(&f->rnd, 30) ? 2 : -600);
 }
 
