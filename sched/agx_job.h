@@ -82,7 +82,7 @@ int agx_job_reserve(struct agx_job *job);
 struct dma_fence *agx_job_push(struct agx_job *job);
 void agx_job_discard(struct agx_job *job);
 
-DEFINE_FREE(agx_job_discard, struct agx_job *, if (!IS_ERR_OR_NULL(_T)) agx_job_discard(_T));
+DEFINE_FREE(agx_job_discard, struct agx_job *, if (!IS_ERR_OR_NULL(_T)) agx_job_discard(_T))
 
 /* For the files of sched/ only. */
 bool agx_job_admit_locked(struct agx_job *job);

@@ -86,7 +86,7 @@ static inline u64 agx_queue_id(const struct agx_queue *queue)
 	return queue->entity.fence_context + 1;
 }
 
-DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T));
+DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T))
 
 /* For the files of sched/ only. */
 int agx_queue_error(const struct agx_queue *queue);

@@ -109,11 +109,13 @@ static int agx_unbind_timestamps(struct drm_file *file, struct drm_asahi_gem_bin
 	struct agx_timestamps *timestamps;
 
 	if (args->flags || args->handle || args->offset || args->range)
-		return agx_refuse(file, -EINVAL, "flags, handle, offset and range must be 0 to unbind");
+		return agx_refuse(file, -EINVAL,
+				  "flags, handle, offset and range must be 0 to unbind");
 
 	timestamps = xa_erase(&to_agx_client(file)->timestamps, args->object_handle);
 	if (!timestamps)
-		return agx_refuse(file, -ENOENT, "object_handle %u is unknown", args->object_handle);
+		return agx_refuse(file, -ENOENT, "object_handle %u is unknown",
+				  args->object_handle);
 
 	agx_timestamps_put(timestamps);
 	return 0;

@@ -8,6 +8,7 @@
  */
 
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -21,7 +22,7 @@
 #include "uapi/agx_ioctl.h"
 
 /* Sparse binding sends two for each extent, and an extent can be a single page. */
-#define AGX_MAX_BINDS		(1 << 22)
+#define AGX_MAX_BINDS		SZ_4M
 #define AGX_MAX_BIND_STRIDE	4096
 
 #define AGX_BIND_ACCESS		(DRM_ASAHI_BIND_READ | DRM_ASAHI_BIND_WRITE)
@@ -57,7 +58,8 @@ int agx_ioctl_vm_create(struct drm_device *drm, void *data, struct drm_file *fil
 	why = agx_check_kernel_range(&fw->params, &kernel) ?:
 	      fw->backend->vm_layout(fw, &kernel, &layout);
 	if (why)
-		return agx_refuse(file, -EINVAL, "%s (%#llx to %#llx)", why, kernel.start, kernel.end);
+		return agx_refuse(file, -EINVAL, "%s (%#llx to %#llx)", why, kernel.start,
+				  kernel.end);
 
 	if (agx_fw_failure(fw))
 		return agx_refuse(file, -ENODEV, "%s", agx_failure_name(agx_fw_failure(fw)));
@@ -89,7 +91,8 @@ int agx_ioctl_vm_destroy(struct drm_device *drm, void *data, struct drm_file *fi
 	return 0;
 }
 
-static const char *agx_check_bind_op(const struct agx_vm *vm, const struct drm_asahi_gem_bind_op *op)
+static const char *agx_check_bind_op(const struct agx_vm *vm,
+				     const struct drm_asahi_gem_bind_op *op)
 {
 	if (op->flags & DRM_ASAHI_BIND_UNBIND) {
 		if (op->flags != DRM_ASAHI_BIND_UNBIND)
@@ -153,8 +156,8 @@ static int agx_read_bind(struct drm_file *file, struct agx_vm *vm,
 	err = agx_copy_bind_op(&op, u64_to_user_ptr(args->userptr + (u64)index * args->stride),
 			       args->stride);
 	if (err == -E2BIG)
-		return agx_refuse(file, -EINVAL, "bind %u: stride covers unknown fields that are not 0",
-				  index);
+		return agx_refuse(file, -EINVAL,
+				  "bind %u: stride covers unknown fields that are not 0", index);
 	if (err)
 		return agx_refuse(file, err, "bind %u: userptr cannot be read", index);
 
@@ -177,8 +180,8 @@ static int agx_read_bind(struct drm_file *file, struct agx_vm *vm,
 		why = agx_check_bind_object(vm, bind);
 	}
 	if (why)
-		return agx_refuse(file, -EINVAL, "bind %u: %s (addr %#llx, range %#llx)", index, why,
-				  op.addr, op.range);
+		return agx_refuse(file, -EINVAL, "bind %u: %s (addr %#llx, range %#llx)", index,
+				  why, op.addr, op.range);
 
 	return 0;
 }

@@ -53,7 +53,7 @@ static void trigger(void *owner)
 		g16_temperature_alarm(g);
 		break;
 	case TRIGGER_UNKNOWN_EVENT:
-		g16_post_event(g, (const u8 [G16_RECORD_SIZE]){ EVENT_UNKNOWN });
+		g16_post_event(g, (const u8 [G16_RECORD_SIZE]) { EVENT_UNKNOWN });
 		break;
 	case TRIGGER_SPURIOUS_IRQ:
 		g16_interrupt(g);
@@ -69,7 +69,7 @@ static void trigger(void *owner)
 		g16_interrupt(g);
 		break;
 	case TRIGGER_FAULT_EVENT:
-		g16_post_event(g, (const u8 [G16_RECORD_SIZE]){ EVENT_FAULT });
+		g16_post_event(g, (const u8 [G16_RECORD_SIZE]) { EVENT_FAULT });
 		break;
 	case TRIGGER_STRAY_HALT_EVENT:
 		g16_post_halt_event(g);
@@ -125,7 +125,8 @@ static const struct option options[] = {
 	  .choices = CHOICES("crash", "halt", "alarm", "unknown_event", "spurious_irq",
 			     "wild_cursor", "wild_log_cursor", "wild_channel_cursor", "fault_event",
 			     "stray_halt_event", "unknown_message") },
-	{ OPTION(halt_event), .choices = CHOICES("prompt", "late", "missing", "after", "bad_count") },
+	{ OPTION(halt_event),
+	  .choices = CHOICES("prompt", "late", "missing", "after", "bad_count") },
 	{ OPTION(halt_list), .choices = CHOICES("exact", "finished", "omit", "unknown") },
 	{ OPTION(recovery), .choices = CHOICES("abort", "complete", "never", "dead_lane", "crash",
 					       "bad_phase", "bad_count") },
