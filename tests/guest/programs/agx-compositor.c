@@ -102,17 +102,17 @@ static u32 display_wait_frames(unsigned int frames)
 static u32 display_checksum(void)
 {
 	u32 now = display_wait_frames(1), frame, sum;
-	char path[64];
-	FILE *data;
+	char path[64], line[64] = "";
+	int data;
 
 	snprintf(path, sizeof(path), "/sys/kernel/debug/dri/%d/crtc-0/crc/data", display.minor);
-	data = fopen(path, "re");
-	CHECK(data);
+	data = MUST(open(path, O_RDONLY | O_CLOEXEC));
 	/* The sum of an earlier frame may still be on its way. */
 	do {
-		CHECK_EQ(fscanf(data, "%x %x", &frame, &sum), 2);
+		MUST(read(data, line, sizeof(line) - 1));
+		CHECK_EQ(sscanf(line, "%x %x", &frame, &sum), 2);
 	} while (frame <= now);
-	fclose(data);
+	close(data);
 	return sum;
 }
 
