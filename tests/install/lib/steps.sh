@@ -117,9 +117,9 @@ set_running() {
 
 # configure_kernel RELEASE: what a kernel package runs next. The initramfs comes after DKMS.
 configure_kernel() {
-	add_program /etc/kernel/postinst.d/initramfs-tools <<<'echo "made the initramfs of $1"'
+	add_program /etc/kernel/postinst.d/initramfs-tools <<<"echo made the initramfs"
 	succeeds run-parts --exit-on-error --arg="$1" /etc/kernel/postinst.d
-	says "made the initramfs of"
+	says "made the initramfs"
 	rm "$ROOT/etc/kernel/postinst.d/initramfs-tools"
 }
 
@@ -200,11 +200,12 @@ is_disabled() {
 }
 
 # Folders that others would share do not count, nor DKMS's signing key, nor depmod's rewriting.
-list_files() {
-	(cd "$ROOT" && find boot etc usr var/lib/dkms \( -type d -path '*agx*' -printf '%p\n' \) -o \
-		\( ! -type d ! -name 'mok.*' ! -name 'modules.*' -printf '%p %s %T@\n' \) &&
-		grep -rl agx usr/lib/modules || true) | sort
-}
+list_files() (
+	cd "$ROOT" || exit
+	find boot etc usr var/lib/dkms \( -type d -path '*agx*' -printf '%p\n' \) -o \
+		\( ! -type d ! -name 'mok.*' ! -name 'modules.*' -printf '%p %s %T@\n' \) | sort
+	grep -rl agx usr/lib/modules | sort || true
+)
 
 remember_files() {
 	list_files >"$ROOT/run/files"
