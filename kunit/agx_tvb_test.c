@@ -484,7 +484,7 @@ static void check(struct fixture *f)
 	KUNIT_EXPECT_EQ(test, f->allocated, mapped);
 	KUNIT_EXPECT_EQ(test, atomic_read(&f->manager.blocks), mapped);
 	KUNIT_EXPECT_EQ(test, atomic_read(&f->manager.budgeted), budgeted(f));
-	KUNIT_EXPECT_EQ(test, agx_tvb_shrinker_count(&f->shrinker, NULL),
+	KUNIT_EXPECT_EQ(test, agx_tvb_shrinker_count(&f->shrinker, &(struct shrink_control){}),
 			reclaimable(f) * (BLOCK_BYTES >> PAGE_SHIFT) ?: SHRINK_EMPTY);
 
 	check_counters(test, f->manager.counters, f->counters);
@@ -686,6 +686,25 @@ static void shrinker_takes_the_cheapest_first(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, request(old), 3 * INITIAL);
 }
 
+static void light_reclaim_spares_a_tvb_between_frames(struct kunit *test)
+{
+	struct shrink_control sc = { .gfp_mask = AGX_TVB_GFP_RESERVE, .nr_to_scan = SZ_1M };
+	struct fixture *f = test->priv;
+
+	KUNIT_ASSERT_EQ(test, render(f->clients, 1), 0);
+	retire(f->clients, 0, 0);
+	f->actor = SHRINKER;
+
+	set_idle_time(f->clients, -600);
+	agx_tvb_shrinker_scan(&f->shrinker, &sc);
+	KUNIT_EXPECT_EQ(test, f->allocated, INITIAL);
+	KUNIT_EXPECT_EQ(test, agx_tvb_shrinker_count(&f->shrinker, &sc), SHRINK_EMPTY);
+
+	set_idle_time(f->clients, 2);
+	agx_tvb_shrinker_scan(&f->shrinker, &sc);
+	KUNIT_EXPECT_EQ(test, f->allocated, 0);
+}
+
 static void shrinker_waits_for_no_lock(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -836,6 +855,7 @@ static struct kunit_case agx_tvb_cases[] = {
 	KUNIT_CASE(refill_does_not_chase_the_shrinker),
 	KUNIT_CASE(long_idle_clients_lose_the_budget_to_busy_ones),
 	KUNIT_CASE(shrinker_takes_the_cheapest_first),
+	KUNIT_CASE(light_reclaim_spares_a_tvb_between_frames),
 	KUNIT_CASE(shrinker_waits_for_no_lock),
 	KUNIT_CASE_PARAM_ATTR(random_sequences_keep_the_invariants, scenario_gen_params,
 			      { .speed = KUNIT_SPEED_SLOW }),

@@ -9,11 +9,16 @@
  * not been tried on hardware, so conservative mode takes only the blocks that the
  * firmware has not been given.
  *
+ * A TVB between two frames is spared by kswapd and by allocations that may well
+ * fail. Its own growth sets those off whenever memory is full of cache, so it
+ * would be lost after every frame.
+ *
  * Reclaim only tries locks, and never waits for the GPU.
  */
 
 #include <linux/jiffies.h>
 #include <linux/shrinker.h>
+#include <linux/swap.h>
 
 #include "fw/agx_backend.h"
 #include "fw/agx_params.h"
@@ -28,10 +33,19 @@ enum agx_tvb_victims {
 	AGX_TVB_TAKE_IDLE,
 };
 
-/* How many blocks the TVB must keep. Only a guess without its lock. */
-static u32 agx_tvb_needed(const struct agx_tvb *tvb, bool whole)
+static bool agx_tvb_can_go_whole(const struct agx_tvb *tvb, enum agx_tvb_victims victims)
 {
-	if (whole && !READ_ONCE(tvb->renders))
+	if (victims == AGX_TVB_TAKE_RESERVES || READ_ONCE(tvb->renders))
+		return false;
+
+	return victims == AGX_TVB_TAKE_IDLE ||
+	       !time_before(jiffies, READ_ONCE(tvb->last_used) + AGX_TVB_LONG_IDLE);
+}
+
+/* How many blocks the TVB must keep. Only a guess without its lock. */
+static u32 agx_tvb_needed(const struct agx_tvb *tvb, enum agx_tvb_victims victims)
+{
+	if (agx_tvb_can_go_whole(tvb, victims))
 		return agx_conservative ? READ_ONCE(tvb->given) : 0;
 
 	return max(READ_ONCE(tvb->given), READ_ONCE(tvb->minimum));
@@ -46,12 +60,11 @@ static u32 agx_tvb_reclaim_one(struct agx_tvb *tvb, enum agx_tvb_victims victims
 	if (ACQUIRE_ERR(mutex_try, &lock))
 		return 0;
 
-	if (victims == AGX_TVB_TAKE_LONG_IDLE &&
-	    (tvb->renders || time_before(jiffies, tvb->last_used + AGX_TVB_LONG_IDLE)))
+	if (victims == AGX_TVB_TAKE_LONG_IDLE && !agx_tvb_can_go_whole(tvb, victims))
 		return 0;
 
 	before = tvb->mapped;
-	needed = agx_tvb_needed(tvb, victims != AGX_TVB_TAKE_RESERVES);
+	needed = agx_tvb_needed(tvb, victims);
 	if (before && !needed) {
 		scoped_cond_guard(mutex_try, return 0, &fw->lock)
 			fw->backend->tvb_withdraw_locked(tvb->vm);
@@ -99,9 +112,18 @@ static u32 agx_tvb_block_pages(const struct agx_tvb_manager *manager)
 	return manager->fw->tvb.block_size >> PAGE_SHIFT;
 }
 
+static enum agx_tvb_victims agx_tvb_last_victims(const struct shrink_control *sc)
+{
+	if (current_is_kswapd() || sc->gfp_mask & __GFP_NORETRY)
+		return AGX_TVB_TAKE_LONG_IDLE;
+
+	return AGX_TVB_TAKE_IDLE;
+}
+
 static unsigned long agx_tvb_shrinker_count(struct shrinker *shrinker, struct shrink_control *sc)
 {
 	struct agx_tvb_manager *manager = shrinker->private_data;
+	enum agx_tvb_victims last = agx_tvb_last_victims(sc);
 	unsigned long blocks = 0;
 	struct agx_tvb *tvb;
 
@@ -109,7 +131,7 @@ static unsigned long agx_tvb_shrinker_count(struct shrinker *shrinker, struct sh
 		list_for_each_entry(tvb, &manager->tvbs, link) {
 			u32 mapped = READ_ONCE(tvb->mapped);
 
-			blocks += mapped - min(mapped, agx_tvb_needed(tvb, true));
+			blocks += mapped - min(mapped, agx_tvb_needed(tvb, last));
 		}
 	}
 
@@ -120,10 +142,11 @@ static unsigned long agx_tvb_shrinker_scan(struct shrinker *shrinker, struct shr
 {
 	struct agx_tvb_manager *manager = shrinker->private_data;
 	u32 wanted = DIV_ROUND_UP(sc->nr_to_scan, agx_tvb_block_pages(manager));
+	enum agx_tvb_victims last = agx_tvb_last_victims(sc);
 	unsigned long freed = 0;
 
 	scoped_cond_guard(mutex_try, return SHRINK_STOP, &manager->lock) {
-		for (int victims = 0; victims <= AGX_TVB_TAKE_IDLE && freed < wanted; victims++)
+		for (int victims = 0; victims <= last && freed < wanted; victims++)
 			freed += agx_tvb_reclaim_locked(manager, victims, wanted - freed);
 	}
 
