@@ -688,7 +688,7 @@ static void shrinker_takes_the_cheapest_first(struct kunit *test)
 
 static void light_reclaim_spares_a_tvb_between_frames(struct kunit *test)
 {
-	struct shrink_control sc = { .gfp_mask = AGX_TVB_GFP_RESERVE, .nr_to_scan = SZ_1M };
+	struct shrink_control sc = { .gfp_mask = AGX_TVB_GFP_THOROUGH, .nr_to_scan = SZ_1M };
 	struct fixture *f = test->priv;
 
 	KUNIT_ASSERT_EQ(test, render(f->clients, 1), 0);

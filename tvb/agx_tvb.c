@@ -28,9 +28,10 @@
 #include "tvb/agx_tvb_policy.h"
 #include "tvb/agx_tvb_trace.h"
 
-#define AGX_TVB_GFP_MINIMUM	(GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
-#define AGX_TVB_GFP_RESERVE	(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
-#define AGX_TVB_GFP_GROWTH	(GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOMEMALLOC)
+/* One pass of reclaim can fail with RAM full of cache, so it serves only for the first reserve. */
+#define AGX_TVB_GFP_THOROUGH	(GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+#define AGX_TVB_GFP_QUICK	(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
+#define AGX_TVB_GFP_NO_RECLAIM	(GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOMEMALLOC)
 
 static u32 agx_tvb_current_ceiling(const struct agx_tvb *tvb)
 {
@@ -66,7 +67,7 @@ static int agx_tvb_fill_optional(struct agx_tvb *tvb, u32 target, gfp_t gfp)
 	return err;
 }
 
-static int agx_tvb_fill_reserve(struct agx_tvb *tvb)
+static int agx_tvb_fill_reserve(struct agx_tvb *tvb, gfp_t gfp)
 {
 	u32 before, target;
 	int err;
@@ -77,7 +78,7 @@ static int agx_tvb_fill_reserve(struct agx_tvb *tvb)
 						agx_tvb_current_ceiling(tvb));
 	}
 
-	err = agx_tvb_fill_optional(tvb, target, AGX_TVB_GFP_RESERVE);
+	err = agx_tvb_fill_optional(tvb, target, gfp);
 
 	guard(mutex)(&tvb->lock);
 	trace_agx_tvb_reserve(tvb, before);
@@ -89,12 +90,12 @@ static void agx_tvb_refill(struct work_struct *work)
 {
 	struct agx_tvb *tvb = container_of(work, typeof(*tvb), refill_work);
 
-	if (agx_tvb_fill_reserve(tvb) != -EDQUOT)
+	if (agx_tvb_fill_reserve(tvb, AGX_TVB_GFP_THOROUGH) != -EDQUOT)
 		return;
 
 	/* Clients that have stopped rendering must not keep the budget from those that render. */
 	agx_tvb_relieve_budget(tvb->manager, READ_ONCE(tvb->mapped));
-	agx_tvb_fill_reserve(tvb);
+	agx_tvb_fill_reserve(tvb, AGX_TVB_GFP_THOROUGH);
 }
 
 /* Called by the client, which is charged from here on. */
@@ -165,13 +166,13 @@ int agx_tvb_begin_render(struct agx_tvb *tvb, u32 width, u32 height)
 	}
 
 	err = fw->backend->tvb_prepare(tvb->vm) ?:
-	      agx_tvb_raise_minimum(tvb, minimum, AGX_TVB_GFP_MINIMUM);
+	      agx_tvb_raise_minimum(tvb, minimum, AGX_TVB_GFP_THOROUGH);
 	if (err) {
 		agx_tvb_put(tvb);
 		return err;
 	}
 
-	agx_tvb_fill_reserve(tvb);
+	agx_tvb_fill_reserve(tvb, AGX_TVB_GFP_QUICK);
 	return 0;
 }
 
@@ -202,7 +203,7 @@ u32 agx_tvb_grow(struct agx_tvb *tvb, u32 blocks)
 	u32 target = agx_tvb_growth_target(blocks, ceiling);
 	u32 granted;
 
-	agx_tvb_fill_optional(tvb, target, AGX_TVB_GFP_GROWTH);
+	agx_tvb_fill_optional(tvb, target, AGX_TVB_GFP_NO_RECLAIM);
 
 	guard(mutex)(&tvb->lock);
 

@@ -9,9 +9,9 @@
  * not been tried on hardware, so conservative mode takes only the blocks that the
  * firmware has not been given.
  *
- * A TVB between two frames is spared by kswapd and by allocations that may well
- * fail. Its own growth sets those off whenever memory is full of cache, so it
- * would be lost after every frame.
+ * A TVB between two frames is spared by kswapd and by allocations that may fail.
+ * Its own growth sets those off whenever memory is full of cache, so it would be
+ * lost after every frame.
  *
  * Reclaim only tries locks, and never waits for the GPU.
  */
@@ -114,7 +114,7 @@ static u32 agx_tvb_block_pages(const struct agx_tvb_manager *manager)
 
 static enum agx_tvb_victims agx_tvb_last_victims(const struct shrink_control *sc)
 {
-	if (current_is_kswapd() || sc->gfp_mask & __GFP_NORETRY)
+	if (current_is_kswapd() || sc->gfp_mask & (__GFP_NORETRY | __GFP_RETRY_MAYFAIL))
 		return AGX_TVB_TAKE_LONG_IDLE;
 
 	return AGX_TVB_TAKE_IDLE;

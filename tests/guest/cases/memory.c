@@ -272,9 +272,9 @@ TEST(pressure, ram_is_full_of_cache)
 	struct client *c = render_when_full("MemFree", MADV_FREE, 600);
 	struct command cmd = render_needing(c, 600);
 
-	/* Memory that can be reclaimed is as good as free, within a few frames. */
+	/* Even if kswapd frees nothing, the reserve gains some of that memory with each frame. */
 	for (int frame = 0; model_get("render_partials"); frame++) {
-		CHECK_LT(frame, 8);
+		CHECK_LT(frame, 16);
 		driver_settle();
 		CHECK_EQ(run(c, cmd), 0);
 	}
