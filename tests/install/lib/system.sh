@@ -74,6 +74,9 @@ make_system() {
 
 	mkdir -p "$ROOT"/{boot,run,tmp,var/tmp,usr/lib/modules,var/lib/{dkms,dpkg/{info,updates}}}
 	touch "$ROOT/var/lib/dpkg/status"
+	# Without privilege, dpkg cannot rename a folder into one that a layer has.
+	mkdir -p "$ROOT"/usr/share/{doc,man}
+	mount -n -t tmpfs -o mode=755 tmpfs "$ROOT/usr/src"
 	share /dev
 	share /proc
 	share "$AGX_CACHE"
