@@ -44,7 +44,7 @@ add_source() {
 	mkdir "$ROOT/src"
 	tar -c -C "$CHECKOUT" --exclude=./{.git,build} . | tar -x -C "$ROOT/src" --no-same-owner
 	[[ ${1:-} != miniature ]] || shrink_source
-	inside sh -ec 'cd /src; git init -q -b main; git add -A
+	inside sh -ec 'cd /src; git init -q -b main; git add --all --force
 		git -c user.name=test -c user.email=test@localhost commit -qm test'
 }
 
