@@ -16,6 +16,8 @@
 #include <linux/bitops.h>
 #include <linux/sizes.h>
 
+#include <asm/byteorder.h>
+
 #include "uapi/agx_grammar.h"
 
 #define TYPE_MASK		GENMASK(31, 29)
@@ -112,7 +114,7 @@ struct agx_block_form {
 
 /* The first form that matches counts, so the common ones lead and the last matches anything. */
 static const struct agx_block_form vdm_forms[] = {
-	FORM(VDM_PPP, 0, 0, PPP, 2),
+	FORM(VDM_PPP, 0, 0, PPP, AGX_PPP_BLOCK_WORDS),
 
 	/* Captures prove the lengths of whole state blocks; which parts are twofold is inferred. */
 	FORM(VDM_STATE, ~STATE_PARTS, 0, STATE, 1, .only = AGX_DIALECT_APPLE9,
@@ -264,13 +266,35 @@ u64 agx_link_target(const struct agx_stream_format *format, enum agx_command_kin
 				    full_pointer(format, block->words);
 }
 
+static struct agx_extent ppp_record(const struct agx_stream_format *format, const u32 *words)
+{
+	return (struct agx_extent){
+		.address = vdm_pointer(format, words),
+		.size = FIELD_GET(PPP_WORDS, words[0]) * sizeof(u32),
+	};
+}
+
 struct agx_extent agx_ppp_record(const struct agx_stream_format *format,
 				 const struct agx_block *block)
 {
-	return (struct agx_extent){
-		.address = vdm_pointer(format, block->words),
-		.size = FIELD_GET(PPP_WORDS, block->words[0]) * sizeof(u32),
-	};
+	return ppp_record(format, block->words);
+}
+
+unsigned int agx_count_ppp_blocks(const struct agx_stream_format *format, const __le32 *words,
+				  unsigned int most, struct agx_extent page)
+{
+	unsigned int count;
+
+	for (count = 0; count < most; count++, words += AGX_PPP_BLOCK_WORDS) {
+		const u32 block[] = { le32_to_cpu(words[0]), le32_to_cpu(words[1]) };
+		struct agx_extent record = ppp_record(format, block);
+
+		if ((block[0] & TYPE_MASK) != TYPE(VDM_PPP) || !record.size ||
+		    record.address - page.address > page.size - record.size)
+			break;
+	}
+
+	return count;
 }
 
 bool agx_ppp_may_be_fixed(const struct agx_stream_format *format, u64 address)

@@ -5,6 +5,7 @@
 #include "fw/agx_command.h"
 
 #define AGX_BLOCK_MAX_WORDS	14
+#define AGX_PPP_BLOCK_WORDS	2
 
 enum agx_block_type {
 	AGX_BLOCK_PPP,
@@ -90,6 +91,12 @@ struct agx_draw agx_decode_draw(const struct agx_stream_format *format,
 struct agx_launch agx_decode_launch(const struct agx_stream_format *format,
 				    const struct agx_block *block);
 
+/*
+ * How many blocks in a row, of the @most that render stream @words has room for, are PPP blocks
+ * whose records are not empty and lie inside @page.
+ */
+unsigned int agx_count_ppp_blocks(const struct agx_stream_format *format, const __le32 *words,
+				  unsigned int most, struct agx_extent page);
 /* Whether a correct stream can name a PPP record at @address without having bound it. */
 bool agx_ppp_may_be_fixed(const struct agx_stream_format *format, u64 address);
 /* How many of a render stream's first blocks are never left for a compute shader to write. */

@@ -18,6 +18,7 @@
 #include <linux/align.h>
 #include <linux/errno.h>
 #include <linux/log2.h>
+#include <linux/minmax.h>
 
 #include <asm/byteorder.h>
 
@@ -36,7 +37,9 @@
 #define MAX_LANDMARKS		(FIRST_LANDMARKS + 1 + ilog2(AGX_WALK_BUDGET / FIRST_LANDMARKS))
 
 #define NO_CHUNK		1
-#define KNOWN_PAGES		8
+#define CHUNK_WORDS		(AGX_CHUNK_SIZE / sizeof(u32))
+/* A prime, since streams and shaders both start at round addresses. */
+#define KNOWN_PAGES		7
 
 /**
  * struct walk - the state of agx_walk_stream()
@@ -69,7 +72,7 @@ struct walk {
 	u64 landmarks[MAX_LANDMARKS];
 	u64 known_ends[KNOWN_PAGES];
 	u64 chunk_address;
-	__le32 chunk[AGX_CHUNK_SIZE / sizeof(__le32)];
+	__le32 chunk[CHUNK_WORDS];
 };
 
 static bool is_settled(const struct walk *walk)
@@ -130,7 +133,8 @@ static __always_inline bool is_readable(struct walk *walk, struct agx_extent ext
 	return true;
 }
 
-static void warn_unless_readable(struct walk *walk, enum agx_rule rule, struct agx_extent extent)
+static __always_inline void warn_unless_readable(struct walk *walk, enum agx_rule rule,
+						 struct agx_extent extent)
 {
 	u64 fault;
 
@@ -224,6 +228,27 @@ static enum agx_outcome follow_link(struct walk *walk, u64 target)
 	return AGX_WALKING;
 }
 
+/*
+ * Most blocks come in runs of PPP blocks whose records lie together. Passes over those that
+ * follow in the chunk, as long as their records share a page with the address @readable.
+ */
+static enum agx_outcome skip_ppp_run(struct walk *walk, u64 readable)
+{
+	struct agx_extent page = { ALIGN_DOWN(readable, AGX_READER_PAGE_SIZE), AGX_READER_PAGE_SIZE };
+	unsigned int next = (walk->cursor - walk->chunk_address) / sizeof(u32);
+	unsigned int room = (CHUNK_WORDS - next) / AGX_PPP_BLOCK_WORDS;
+	struct agx_inspection *inspection = walk->inspection;
+	unsigned int count;
+
+	count = agx_count_ppp_blocks(inspection->format, walk->chunk + next,
+				     min(room, inspection->budget), page);
+	inspection->budget -= count;
+	walk->blocks += count;
+	walk->cursor += count * AGX_PPP_BLOCK_WORDS * sizeof(u32);
+
+	return AGX_WALKING;
+}
+
 static enum agx_outcome check_ppp(struct walk *walk, struct agx_extent record)
 {
 	u64 fault;
@@ -231,7 +256,7 @@ static enum agx_outcome check_ppp(struct walk *walk, struct agx_extent record)
 	if (!record.size)
 		return fail(walk, AGX_RULE_PPP_EMPTY, record.address);
 	if (is_readable(walk, record, &fault))
-		return AGX_WALKING;
+		return skip_ppp_run(walk, record.address);
 	if (is_settled(walk) && agx_ppp_may_be_fixed(walk->inspection->format, record.address))
 		return warn(walk, AGX_RULE_PPP_UNMAPPED, fault);
 

@@ -33,6 +33,7 @@ typedef __u64 u64;
 #define hweight32(word)			__builtin_popcount(word)
 #define ilog2(value)			(31 - __builtin_clz(value))
 #define is_power_of_2(value)		(__builtin_popcount(value) == 1)
+#define min(a, b)			((a) < (b) ? (a) : (b))
 #define le32_to_cpu(word)		le32toh(word)
 
 static inline u32 field_get(u32 mask, u32 word)

@@ -13,6 +13,7 @@
 /* Of the draw in the stream of render_command(): a state block and nine ppp blocks, then this. */
 #define STATE_WORDS		25
 #define STATE_BLOCKS		10
+#define PPP_WORDS		2
 #define LAUNCH_WORDS		11
 
 #define RACE_JOBS		100
@@ -307,4 +308,32 @@ TEST(walker, unbound_meanwhile)
 TEST(walker, closed_meanwhile)
 {
 	race(close_and_replace);
+}
+
+/* The walker passes quickly over ppp blocks whose records share a page, and must miss nothing. */
+TEST(walker, mistake_anywhere_in_a_run_of_ppp_blocks)
+{
+	struct client *c = client_open();
+	struct command cmd = command_create(c, RENDER);
+	u32 *end = stream_words(c, cmd) + STATE_WORDS, *first = end - (STATE_BLOCKS - 1) * PPP_WORDS;
+	const u32 header = first[0], size = (header >> 8 & 0xff) * sizeof(u32);
+	const u32 page = VA_SPARE - VA_RENDER_WINDOW, last = page + GPU_PAGE - size;
+	const u32 mistakes[][PPP_WORDS] = {
+		{ 0, last }, { header, last + sizeof(u32) }, { header, page - sizeof(u32) },
+	};
+
+	stream_bo(c, VA_SPARE, GPU_PAGE);
+	for (u32 *block = first; block < end; block += PPP_WORDS)
+		block[1] = last;
+	CHECK_EQ(run(c, cmd), 0);
+
+	for (u32 *block = first; block < end; block += PPP_WORDS) {
+		for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++) {
+			context("mistake %zu in block %td", i, (block - first) / PPP_WORDS);
+			memcpy(block, mistakes[i], sizeof(mistakes[i]));
+			CHECK_EQ(run(c, cmd), EINVAL);
+		}
+		block[0] = header;
+		block[1] = last;
+	}
 }
