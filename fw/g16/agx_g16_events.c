@@ -178,7 +178,8 @@ bool agx_g16_poll(struct agx_g16 *g16)
 
 	list_for_each_entry(lanes, &g16->busy, busy_link)
 		for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++)
-			more |= agx_g16_report_finished_locked(g16, lanes, kind);
+			if (!list_empty(&lanes->running[kind]))
+				more |= agx_g16_report_finished_locked(g16, lanes, kind);
 
 	return more;
 }
