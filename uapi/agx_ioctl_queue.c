@@ -163,7 +163,8 @@ static struct agx_job *agx_read_job(struct drm_file *file, struct agx_queue *que
 
 	why = agx_count_commands(cmdbuf, args->cmdbuf_size, &count, &offset);
 	if (why)
-		return ERR_PTR(agx_refuse(file, -EINVAL, "command at cmdbuf + %#zx: %s", offset, why));
+		return ERR_PTR(agx_refuse(file, -EINVAL, "command at cmdbuf + %#zx: %s", offset,
+					  why));
 
 	job = agx_job_create(queue, count, file->client_id);
 	if (IS_ERR(job))

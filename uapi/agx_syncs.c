@@ -35,8 +35,8 @@ static int agx_read_sync(struct drm_file *file, const struct drm_asahi_submit *a
 		return agx_refuse(file, -EINVAL, "syncs[%u]: sync_type %u is unknown", index,
 				  sync->sync_type);
 	if (sync->sync_type == DRM_ASAHI_SYNC_SYNCOBJ && sync->timeline_value)
-		return agx_refuse(file, -EINVAL, "syncs[%u]: timeline_value is set on a binary object",
-				  index);
+		return agx_refuse(file, -EINVAL,
+				  "syncs[%u]: timeline_value is set on a binary object", index);
 
 	return 0;
 }
@@ -59,7 +59,7 @@ int agx_in_syncs_add(struct drm_file *file, const struct drm_asahi_submit *args,
 					  sync.handle);
 		if (err)
 			return agx_refuse(file, err,
-					  "syncs[%u]: handle %u has no fence for timeline_value %llu",
+					  "syncs[%u]: handle %u has no fence at timeline_value %llu",
 					  index, sync.handle, sync.timeline_value);
 
 		err = agx_job_add_dependency(job, fence);

@@ -234,7 +234,8 @@ static enum agx_outcome follow_link(struct walk *walk, u64 target)
  */
 static enum agx_outcome skip_ppp_run(struct walk *walk, u64 readable)
 {
-	struct agx_extent page = { ALIGN_DOWN(readable, AGX_READER_PAGE_SIZE), AGX_READER_PAGE_SIZE };
+	const u64 page_size = AGX_READER_PAGE_SIZE;
+	struct agx_extent page = { ALIGN_DOWN(readable, page_size), page_size };
 	unsigned int next = (walk->cursor - walk->chunk_address) / sizeof(u32);
 	unsigned int room = (CHUNK_WORDS - next) / AGX_PPP_BLOCK_WORDS;
 	struct agx_inspection *inspection = walk->inspection;

@@ -52,7 +52,7 @@ struct load {
 };
 
 /* One job of @commands of ordinary size. It has run, so the driver has all that it needs. */
-struct load *load_create(struct client *c, enum kind kind, unsigned int commands);
+struct load *load_create(struct client *c, enum kind type, unsigned int commands);
 void load_run(const struct load *load);
 /* Instructions for each command. */
 u64 load_cost(struct load *load);

@@ -19,7 +19,7 @@ struct result count_doorbells(void)
 	struct client *c = client_open();
 	u64 most = 0;
 
-	for (int priority = DRM_ASAHI_PRIORITY_LOW; priority <= DRM_ASAHI_PRIORITY_MEDIUM; priority++) {
+	for (int priority = 0; priority <= DRM_ASAHI_PRIORITY_MEDIUM; priority++) {
 		c->queue = queue_create(c, priority);
 		for (enum kind kind = 0; kind < KINDS; kind++) {
 			struct load *load = load_create(c, kind, kind == RENDER ? 32 : 64);

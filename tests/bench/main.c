@@ -31,7 +31,8 @@ static const struct row {
 	{ "idle_client_kib", count_idle_client_kib, COUNT, NO_TARGET,
 	  "held for a client that has submitted nothing" },
 	{ "open_kib", count_open_kib, COUNT, 256, "held for an open file with a VM" },
-	{ "compute", measure_compute, AGAINST_FLOOR, 1.5, "submit to signalled fence, one command" },
+	{ "compute", measure_compute, AGAINST_FLOOR, 1.5,
+	  "submit to signalled fence, one command" },
 	{ "render", measure_render, AGAINST_FLOOR, 2, "the same for a 1080p render" },
 	{ "batch", measure_batch, AGAINST_FLOOR, 0.5, "one command of 64, against one job" },
 	{ "chain", measure_chain, AGAINST_FLOOR, 1.5, "one link of a chain between two queues" },
@@ -52,10 +53,12 @@ static const struct row {
 	{ "submit_tlb", count_submit_tlb, COUNT, 0, "TLB invalidations in the same" },
 	{ "bind_tlb", count_bind_tlb, COUNT, 1, "TLB invalidations in a call of 1,000 binds" },
 	{ "idle_wakeups", count_idle_wakeups, COUNT, 0, "timers and workers in 10 idle seconds" },
-	{ "crowd_stalled", count_crowd_stalled, COUNT, 0, "clients of a busy crowd whose jobs fail" },
+	{ "crowd_stalled", count_crowd_stalled, COUNT, 0,
+	  "clients of a busy crowd whose jobs fail" },
 	{ "crowd_client_kib", count_crowd_client_kib, COUNT, NO_TARGET,
 	  "held for each client of that crowd" },
-	{ "compositor_wait", count_compositor_wait, COUNT, 2, "compute jobs that a frame waits for" },
+	{ "compositor_wait", count_compositor_wait, COUNT, 2,
+	  "compute jobs that a frame waits for" },
 };
 
 static const struct sizes check_sizes = { 100, 4000, 16 * SZ_1M, 8 };

@@ -87,7 +87,8 @@ bool profile_start(void)
 	/* Jobs that all take the same time would fall into step with the samples. */
 	model_set("jitter=1");
 	sampler = MUST(syscall(SYS_perf_event_open, &attr, -1, 0, -1, PERF_FLAG_FD_CLOEXEC));
-	ring = mmap(NULL, getpagesize() + RING_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, sampler, 0);
+	ring = mmap(NULL, getpagesize() + RING_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
+		    sampler, 0);
 	CHECK(ring != MAP_FAILED);
 	return true;
 }

@@ -46,9 +46,9 @@ static void load_warm_up(const struct load *load)
 	}
 }
 
-struct load *load_create(struct client *c, enum kind kind, unsigned int commands)
+struct load *load_create(struct client *c, enum kind type, unsigned int commands)
 {
-	struct command command = ordinary_command(c, kind);
+	struct command command = ordinary_command(c, type);
 	struct load *load = malloc(sizeof(*load));
 
 	CHECK(load);

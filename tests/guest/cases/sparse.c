@@ -66,7 +66,7 @@ TEST_OF_KIND(sparse, cost_is_free_of_size_and_offset, TEST_SPECIAL)
 	u64 large = random_binds(large_size, 0);
 	u64 far = random_binds(large_size, large_size - small_size);
 
-	note("instructions for a bind: %llu of a small buffer, %llu of a large one, %llu at its end",
+	note("instructions a bind: %llu in a small buffer, %llu in a large one, %llu at its end",
 	     small, large, far);
 	CHECK(large < 2 * small && small < 2 * large);
 	CHECK(far < 2 * small && small < 2 * far);
@@ -80,7 +80,8 @@ static bool hole_is_filled(unsigned int hole)
 
 TEST(sparse, holes_in_a_repeated_page)
 {
-	enum { PAGES = 4 * SZ_1G / GPU_PAGE, HOLES = PER_CALL, SPACING = PAGES / HOLES, SOURCE = 2 };
+	enum { PAGES = 4 * SZ_1G / GPU_PAGE, HOLES = PER_CALL, SPACING = PAGES / HOLES };
+	enum { SOURCE = 2 };
 	static struct drm_asahi_gem_bind_op ops[HOLES];
 	struct client *c = client_open();
 	struct bo repeated = tagged_bo(c, SOURCE + 1, TAG_REPEATED, 0);

@@ -315,7 +315,8 @@ TEST(walker, mistake_anywhere_in_a_run_of_ppp_blocks)
 {
 	struct client *c = client_open();
 	struct command cmd = command_create(c, RENDER);
-	u32 *end = stream_words(c, cmd) + STATE_WORDS, *first = end - (STATE_BLOCKS - 1) * PPP_WORDS;
+	u32 *end = stream_words(c, cmd) + STATE_WORDS;
+	u32 *first = end - (STATE_BLOCKS - 1) * PPP_WORDS;
 	const u32 header = first[0], size = (header >> 8 & 0xff) * sizeof(u32);
 	const u32 page = VA_SPARE - VA_RENDER_WINDOW, last = page + GPU_PAGE - size;
 	const u32 mistakes[][PPP_WORDS] = {
