@@ -59,7 +59,7 @@ int agx_in_syncs_add(struct drm_file *file, const struct drm_asahi_submit *args,
 					  sync.handle);
 		if (err)
 			return agx_refuse(file, err,
-					  "syncs[%u]: handle %u has no fence at timeline_value %llu",
+					  "syncs[%u]: handle %u has no fence (timeline_value %llu)",
 					  index, sync.handle, sync.timeline_value);
 
 		err = agx_job_add_dependency(job, fence);
