@@ -11,6 +11,8 @@
  * Blocks above &agx_tvb.minimum count against the device's budget.
  */
 
+#include <linux/mm.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "fw/agx_backend.h"
@@ -18,6 +20,9 @@
 #include "mmu/agx_space.h"
 #include "mmu/agx_vm.h"
 #include "tvb/agx_tvb_blocks.h"
+
+/* A render can do without growth, but the next submit cannot do without its memory. */
+#define AGX_TVB_HEADROOM_PAGES	(SZ_64M >> PAGE_SHIFT)
 
 struct agx_tvb_block {
 	struct list_head link;
@@ -202,6 +207,9 @@ int agx_tvb_fill(struct agx_tvb *tvb, u32 target, gfp_t gfp)
 			room = agx_tvb_room_locked(tvb, target);
 		if (room <= 0)
 			return room;
+
+		if (si_mem_available() < AGX_TVB_HEADROOM_PAGES)
+			return -ENOMEM;
 
 		block = agx_tvb_block_alloc(fw, gfp);
 		if (!block)
