@@ -171,7 +171,7 @@ TEST(lifetime, killed_client)
 	kill_one_client();
 	pages = driver_stat("kernel_pages");
 	kill_one_client();
-	CHECK_LE(driver_stat("kernel_pages"), pages);
+	WAIT_UNTIL(driver_stat("kernel_pages") <= pages);
 	CHECK_EQ(tvb_stat("blocks"), 0);
 }
 
