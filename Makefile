@@ -17,7 +17,8 @@ On any Debian 12 or 13 machine, in an emulated M4 (the first run sets everything
   make test [ONLY=...]  run all tests, or the named ones: model, kunit, rig, guest, or a
                         name from tests/guest/suite.list
   make kunit            run the KUnit suites
-  make soak [ONLY=...]  run the long tests of tests/guest/soak.list, or the named ones
+  make soak [ONLY=...]  run the long tests, or the named ones: leaks, or a name from
+                        tests/guest/soak.list
   make bench [ONLY=...] count the driver's instructions against a minimal driver's, for all
                         rows or the named ones
   make lint [ONLY=...]  run all checks, or the named ones: compile, sparse, checkpatch, shell,
