@@ -184,13 +184,15 @@ static u32 submit_as(const char *name, struct client *c, enum kind kind)
 TEST_OF_KIND(failure, runaway_job_is_blamed, TEST_FINAL)
 {
 	struct client *bystander = client_warm(), *runaway = client_warm();
-	u64 runaway_context = model_get("last_context");
 	int log = log_open();
 	u32 endless, behind, waiting;
 	const char *text;
 
+	/* Compute work can have a context of its own. */
+	CHECK_EQ(run(runaway, command_create(runaway, COMPUTE)), 0);
 	param_set("job_timeout_ms", 3000);
-	model_set("pause=1 inject=hang inject_on=compute inject_context=%llu", runaway_context);
+	model_set("pause=1 inject=hang inject_on=compute inject_context=%llu",
+		  model_get("last_context"));
 	submit_as("bystander", bystander, RENDER);
 	endless = submit_as("runaway", runaway, COMPUTE);
 	wait_in_flight(2);

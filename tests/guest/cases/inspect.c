@@ -139,8 +139,8 @@ TEST(inspect, queues_show_what_each_job_waits_for)
 
 	model_set("pause=0");
 	gate_open(&gate);
+	WAIT_UNTIL(strstr(file_read(debugfs_path("queues")), "submitted=5 run=5 "));
 	WAIT_UNTIL(!strstr(file_read(debugfs_path("queues")), "job="));
-	EXPECT_TEXT(file_read(debugfs_path("queues")), "submitted=5 run=5 ");
 }
 
 static u64 number_after(const char *file, const char *label)

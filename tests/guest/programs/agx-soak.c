@@ -218,10 +218,9 @@ static void kill_a_client(void)
 	if (!victim) {
 		struct client *c = client_open();
 
-		/* Destroying a queue takes a record of the control ring. */
+		/* The end of each queue will take a record of the control ring. */
 		for (int i = 0; i < VICTIM_QUEUES; i++) {
 			CHECK_EQ(run(c, command_create(c, i % KINDS)), 0);
-			queue_destroy(c, c->queue);
 			c->queue = queue_create(c, DRM_ASAHI_PRIORITY_MEDIUM);
 		}
 		model_set("pause=1");
