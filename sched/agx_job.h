@@ -82,8 +82,6 @@ int agx_job_reserve(struct agx_job *job);
 struct dma_fence *agx_job_push(struct agx_job *job);
 void agx_job_discard(struct agx_job *job);
 
-DEFINE_FREE(agx_job_discard, struct agx_job *, if (!IS_ERR_OR_NULL(_T)) agx_job_discard(_T))
-
 /* For the files of sched/ only. */
 bool agx_job_admit_locked(struct agx_job *job);
 struct dma_fence *agx_job_wait_for_admission(struct agx_job *job);
@@ -95,5 +93,8 @@ void agx_job_leave_scheduler_locked(struct agx_job *job);
 /* Tells lockdep that fences wait for the rest of the scope; drm_sched does not. */
 DEFINE_LOCK_GUARD_0(agx_signalling, _T->cookie = dma_fence_begin_signalling(),
 		    dma_fence_end_signalling(_T->cookie), bool cookie)
+
+/* For the ioctls. */
+DEFINE_FREE(agx_job_discard, struct agx_job *, if (!IS_ERR_OR_NULL(_T)) agx_job_discard(_T))
 
 #endif /* AGX_JOB_H */

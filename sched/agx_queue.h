@@ -86,12 +86,13 @@ static inline u64 agx_queue_id(const struct agx_queue *queue)
 	return queue->entity.fence_context + 1;
 }
 
-DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T))
-
 /* For the files of sched/ only. */
 int agx_queue_error(const struct agx_queue *queue);
 void agx_queue_publish_locked(struct agx_queue *queue);
 void agx_queue_signal_locked(struct agx_queue *queue);
 void agx_queue_fail_locked(struct agx_queue *queue, int error);
+
+/* For the ioctls. */
+DEFINE_FREE(agx_queue_put, struct agx_queue *, if (_T) agx_queue_put(_T))
 
 #endif /* AGX_QUEUE_H */

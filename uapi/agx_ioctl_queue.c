@@ -144,7 +144,7 @@ static struct agx_job *agx_read_job(struct drm_file *file, struct agx_queue *que
 				    const struct drm_asahi_submit *args)
 {
 	struct agx_job *job __free(agx_job_discard) = NULL;
-	u8 small[AGX_SMALL_CMDBUF_SIZE] __uninitialized;
+	u8 __uninitialized small[AGX_SMALL_CMDBUF_SIZE];
 	void *large __free(kvfree) = NULL;
 	void *cmdbuf = small;
 	unsigned int count;

@@ -110,7 +110,7 @@ static u32 display_checksum(void)
 	/* The sum of an earlier frame may still be on its way. */
 	do {
 		MUST(read(data, line, sizeof(line) - 1));
-		CHECK_EQ(sscanf(line, "%x %x", &frame, &sum), 2);
+		CHECK(sscanf(line, "%x %x", &frame, &sum) == 2);
 	} while (frame <= now);
 	close(data);
 	return sum;
