@@ -21,8 +21,8 @@ On any Debian 12 or 13 machine, in an emulated M4 (the first run sets everything
                         tests/guest/soak.list
   make bench [ONLY=...] count the driver's instructions against a minimal driver's, for all
                         rows or the named ones
-  make lint [ONLY=...]  run all checks, or the named ones: compile, sparse, checkpatch, shell,
-                        python
+  make lint [ONLY=...]  run all checks, or the named ones: compile, sparse, comments,
+                        checkpatch, shell, python
   make module           cross-compile with W=1 [KERNEL=stock|debug|7.2] [OBJ=mmu/agx_vm.o]
   make packages         build a .deb and an .rpm in build/packages
   make clean            remove build/; the cache, by default ~/.cache/agx, stays

@@ -167,11 +167,13 @@ static const struct agx_block_form cdm_forms[] = {
  * @launch_prefix: words of a launch before its sizes or its pointer to them
  * @opening_blocks: see agx_opening_blocks()
  */
-static const struct agx_grammar {
+struct agx_grammar {
 	u32 high_bits;
 	unsigned int launch_prefix;
 	unsigned int opening_blocks;
-} grammars[] = {
+};
+
+static const struct agx_grammar grammars[] = {
 	[AGX_DIALECT_G13] = {
 		.high_bits = GENMASK(7, 0),
 		.launch_prefix = 2,
