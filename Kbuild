@@ -57,13 +57,17 @@ agx-y += \
 agx-y += \
 	fw/agx_f32.o \
 	fw/agx_fw.o \
+	fw/agx_geometry.o \
 	fw/agx_link.o \
+	fw/agx_object_enc.o \
+	fw/agx_pass_enc.o \
 	fw/agx_props.o \
 	fw/agx_reclaim.o \
 	fw/agx_scratch.o \
 	fw/agx_snapshot.o \
 	fw/agx_stock.o \
-	fw/agx_timestamps.o
+	fw/agx_timestamps.o \
+	fw/agx_work_enc.o
 
 agx-y += \
 	fw/g16/agx_g16.o \
@@ -71,11 +75,9 @@ agx-y += \
 	fw/g16/agx_g16_boot_mem.o \
 	fw/g16/agx_g16_channel.o \
 	fw/g16/agx_g16_compute_enc.o \
-	fw/g16/agx_g16_control_enc.o \
 	fw/g16/agx_g16_events.o \
 	fw/g16/agx_g16_fault.o \
 	fw/g16/agx_g16_fragment_enc.o \
-	fw/g16/agx_g16_geometry.o \
 	fw/g16/agx_g16_image.o \
 	fw/g16/agx_g16_initdata.o \
 	fw/g16/agx_g16_initdata_hw.o \

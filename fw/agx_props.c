@@ -10,11 +10,17 @@
  */
 
 #include <linux/errno.h>
+#include <linux/minmax.h>
 #include <linux/sprintf.h>
 #include <linux/stdarg.h>
+#include <linux/string.h>
 #include <linux/unaligned.h>
 
 #include "fw/agx_props.h"
+
+#define SHOWN_BUILD_LENGTH	48
+#define PRIVATE_VM_BASE		0xfffffc0000000000ULL
+#define PRIVATE_VM_SIZE		0x2000000000ULL
 
 void agx_props_refuse(struct agx_props *props, int error, const char *format, ...)
 {
@@ -85,4 +91,43 @@ void agx_props_check_range(struct agx_props *props, const char *name, u32 value,
 	if (value < min || value > max)
 		agx_props_refuse(props, -EINVAL, "%s is %u; supported: %u to %u", name, value, min,
 				 max);
+}
+
+static void check_build(struct agx_props *props, const char *supported)
+{
+	int length;
+	const char *build = props->get(props->node, "apple,firmware-build", &length);
+
+	if (!build)
+		agx_props_refuse(props, -ENODEV, "apple,firmware-build is missing; supported: %s",
+				 supported);
+	else if (length != strlen(supported) + 1 || memcmp(build, supported, length))
+		agx_props_refuse(props, -ENODEV,
+				 "apple,firmware-build is \"%*pE\"; supported: %s (macOS 26.6.2)",
+				 (int)strnlen(build, min(length, SHOWN_BUILD_LENGTH)), build,
+				 supported);
+}
+
+/* The address map assumes that the firmware keeps exactly this range to itself. */
+static void check_private_vm(struct agx_props *props)
+{
+	const char *name = "apple,rtkit-private-vm-region";
+	const void *value = agx_props_need_exactly(props, name, 2 * sizeof(u64));
+	u64 base, size;
+
+	if (!value)
+		return;
+
+	base = get_unaligned_be64(value);
+	size = get_unaligned_be64(value + sizeof(u64));
+	if (base != PRIVATE_VM_BASE || size != PRIVATE_VM_SIZE)
+		agx_props_refuse(props, -EINVAL, "%s is %#llx+%#llx; supported: %#llx+%#llx", name,
+				 base, size, PRIVATE_VM_BASE, PRIVATE_VM_SIZE);
+}
+
+/* What every boot loader says of the firmware. Only @build has the structures that are known. */
+void agx_props_check_firmware(struct agx_props *props, const char *build)
+{
+	check_build(props, build);
+	check_private_vm(props);
 }

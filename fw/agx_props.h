@@ -26,5 +26,6 @@ const void *agx_props_need_exactly(struct agx_props *props, const char *name, in
 u32 agx_props_be32(struct agx_props *props, const char *name);
 u32 agx_props_le32(struct agx_props *props, const char *name, u32 fallback);
 void agx_props_check_range(struct agx_props *props, const char *name, u32 value, u32 min, u32 max);
+void agx_props_check_firmware(struct agx_props *props, const char *build);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <linux/unaligned.h>
 
+#include "fw/agx_work_enc.c"
 #include "fw/g16/agx_g16_compute_enc.c"
 #include "fw/g16/agx_g16_work_enc.c"
 #include "kunit/vectors/agx_g16_compute_vectors.h"

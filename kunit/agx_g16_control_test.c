@@ -2,7 +2,8 @@
 
 #include <linux/hex.h>
 
-#include "fw/g16/agx_g16_control_enc.c"
+#include "fw/agx_object_enc.c"
+#include "fw/g16/agx_g16_control_enc.h"
 #include "kunit/vectors/agx_g16_control_vectors.h"
 
 AGX_VECTOR_PARAMS(destroy);
@@ -12,20 +13,20 @@ AGX_VECTOR_PARAMS(limit_reply);
 static void destroy_context_matches(struct kunit *test)
 {
 	const struct destroy_vector *v = test->param_value;
-	union agx_g16_control_record *record = agx_alloc_dirty(test, sizeof(*record));
-	struct agx_g16_sched_context context;
+	union agx_abi_control_record *record = agx_alloc_dirty(test, sizeof(*record));
+	struct agx_abi_sched_context context;
 
 	KUNIT_ASSERT_EQ(test, hex2bin((u8 *)&context, v->context_bytes, sizeof(context)), 0);
-	agx_g16_destroy_context_encode(record, &context, v->context);
+	agx_destroy_context_encode(record, &context, v->context);
 	AGX_EXPECT_OBJECT(test, v->control_destroy_context_out, record);
 }
 
 static void grow_reply_matches(struct kunit *test)
 {
 	const struct grow_reply_vector *v = test->param_value;
-	union agx_g16_control_record *record = agx_alloc_dirty(test, sizeof(*record));
-	const struct agx_g16_event_tvb_grow request = {
-		.type = cpu_to_le32(AGX_G16_EVENT_TVB_GROW),
+	union agx_abi_control_record *record = agx_alloc_dirty(test, sizeof(*record));
+	const struct agx_abi_event_tvb_grow request = {
+		.type = cpu_to_le32(AGX_EVENT_TVB_GROW),
 		.context_slot = cpu_to_le32(v->ctx),
 		.tvb_slot = cpu_to_le32(v->tvb_slot),
 		.counter = cpu_to_le32(v->counter),
@@ -40,9 +41,9 @@ static void grow_reply_matches(struct kunit *test)
 static void limit_reply_matches(struct kunit *test)
 {
 	const struct limit_reply_vector *v = test->param_value;
-	union agx_g16_control_record *record = agx_alloc_dirty(test, sizeof(*record));
+	union agx_abi_control_record *record = agx_alloc_dirty(test, sizeof(*record));
 
-	agx_g16_tvb_limit_reply_encode(record, v->queue_info, v->stamp_value);
+	agx_tvb_limit_reply_encode(record, v->queue_info, v->stamp_value);
 	AGX_EXPECT_OBJECT(test, v->control_tvb_limit_reply_out, record);
 }
 

@@ -63,7 +63,7 @@ static void encode_early(struct fixture *f)
 
 static void encode_late(struct fixture *f)
 {
-	union agx_g16_control_record *ring = at(f, AGX_G16_VA_CONTROL_RING);
+	union agx_abi_control_record *ring = at(f, AGX_G16_VA_CONTROL_RING);
 
 	agx_g16_encode_opening_records(&ring[1]);
 	agx_g16_encode_boot_slot(at(f, agx_g16_channel_ring_va(AGX_G16_BOOT_CHANNEL)));
@@ -96,7 +96,7 @@ static void matches_the_single_records(struct kunit *test)
 {
 	const struct record_vector *vector = &record_vectors[0];
 	struct fixture *f = fixture_for(test, "j773g");
-	const union agx_g16_control_record *ring = at(f, AGX_G16_VA_CONTROL_RING);
+	const union agx_abi_control_record *ring = at(f, AGX_G16_VA_CONTROL_RING);
 	const struct agx_g16_main_config *config = at(f, AGX_G16_VA_MAIN_CONFIG);
 	const struct agx_g16_boot_barrier *barrier = at(f, AGX_G16_VA_BOOT_BARRIER);
 

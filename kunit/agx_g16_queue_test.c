@@ -44,18 +44,18 @@ static void pointers_match(struct kunit *test)
 static void job_list_matches(struct kunit *test)
 {
 	const struct job_list_vector *v = test->param_value;
-	struct agx_g16_job_list *list = agx_alloc_dirty(test, sizeof(*list));
+	struct agx_abi_job_list *list = agx_alloc_dirty(test, sizeof(*list));
 
-	agx_g16_job_list_encode(list, v->address);
+	agx_job_list_encode(list, v->address);
 	AGX_EXPECT_OBJECT(test, v->job_list_out, list);
 }
 
 static void context_matches(struct kunit *test)
 {
 	const struct queue_context_vector *v = test->param_value;
-	struct agx_g16_sched_context *context = agx_alloc_dirty(test, sizeof(*context));
+	struct agx_abi_sched_context *context = agx_alloc_dirty(test, sizeof(*context));
 
-	agx_g16_sched_context_encode(context);
+	agx_sched_context_encode(context);
 	AGX_EXPECT_OBJECT(test, v->queue_context_out, context);
 }
 
@@ -86,8 +86,8 @@ static void barrier_matches(struct kunit *test)
 static void channel_slot_matches(struct kunit *test)
 {
 	const struct channel_slot_vector *v = test->param_value;
-	struct agx_g16_channel_slot *slot = agx_alloc_dirty(test, sizeof(*slot));
-	const struct agx_g16_channel_slot_args args = {
+	struct agx_abi_channel_slot *slot = agx_alloc_dirty(test, sizeof(*slot));
+	const struct agx_channel_slot_args args = {
 		.tag = v->tag,
 		.queue_info = v->queue_info,
 		.engine = v->engine,
@@ -96,7 +96,7 @@ static void channel_slot_matches(struct kunit *test)
 		.first = v->first,
 	};
 
-	agx_g16_channel_slot_encode(slot, &args);
+	agx_channel_slot_encode(slot, &args);
 	AGX_EXPECT_OBJECT(test, v->channel_slot_out, slot);
 }
 
@@ -135,8 +135,8 @@ static void whole_queue_is_its_parts(struct kunit *test)
 	struct agx_g16_queue_memory *queue = agx_alloc_dirty(test, sizeof(*queue));
 	void *expected = agx_alloc_zeroed(test, 0x24000);
 
-	agx_g16_job_list_encode(expected + 0x4100, va + 0x4100);
-	agx_g16_sched_context_encode(expected + 0x4140);
+	agx_job_list_encode(expected + 0x4100, va + 0x4100);
+	agx_sched_context_encode(expected + 0x4140);
 
 	for (u32 engine = 0; engine < ARRAY_SIZE(stamps); engine++) {
 		size_t lane = 0xc000 * engine;

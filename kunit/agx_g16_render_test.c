@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "fw/agx_geometry.c"
+#include "fw/agx_pass_enc.c"
 #include "fw/g16/agx_g16_fragment_enc.c"
-#include "fw/g16/agx_g16_geometry.c"
 #include "fw/g16/agx_g16_render_enc.c"
 #include "fw/g16/agx_g16_vertex_enc.c"
 #include "kunit/vectors/agx_g16_render_vectors.h"
@@ -58,7 +59,7 @@ static struct render_fixture *fixture_of(struct kunit *test, const struct render
 		.init_tvb = true,
 		.sync_grow = v->sync_grow,
 		.scratch_gpu = v->scratch,
-		.usc_base = AGX_G16_USC_BASE,
+		.usc_base = AGX_USC_BASE,
 		.empty_buffer = v->empty_buf,
 	};
 
@@ -131,7 +132,7 @@ static void scratch_matches(struct kunit *test)
 	void *area;
 
 	KUNIT_ASSERT_EQ(test, size, v->scratch_size);
-	KUNIT_EXPECT_EQ(test, agx_g16_tile_buffer_blocks(&v->cmd), v->tib_blocks);
+	KUNIT_EXPECT_EQ(test, agx_tile_buffer_blocks(&v->cmd), v->tib_blocks);
 
 	area = agx_alloc_dirty(test, size);
 	agx_g16_render_scratch_reset(area, &v->cmd);
@@ -216,7 +217,7 @@ static void helpers_and_their_flags_change_nothing(struct kunit *test)
 static void upstream_layout_keeps_whole_addresses(struct kunit *test)
 {
 	struct render_fixture *f = fixture_of(test, typical);
-	const struct agx_g16_partial_state *state;
+	const struct agx_abi_partial_state *state;
 	const struct agx_g16_render_slot *slot;
 	const u64 base = 0x1100000000;
 

@@ -52,7 +52,7 @@ static void lists_match(struct kunit *test)
 	const struct lists_vector *v = test->param_value;
 	const struct agx_g16_tvb_args tvb = tvb_at(0xfffffc2300008000, 7, v->block_count);
 	struct agx_g16_tvb_memory *memory = build_over_dirt(test, tvb);
-	struct agx_g16_tvb_slot *entry = agx_alloc_dirty(test, sizeof(*entry));
+	struct agx_abi_tvb_slot *entry = agx_alloc_dirty(test, sizeof(*entry));
 
 	AGX_EXPECT_OBJECT(test, v->tvb_control_out, &memory->control);
 	AGX_EXPECT_OBJECT(test, v->tvb_block_list_out, &memory->block_list);
@@ -91,11 +91,11 @@ static void growth_matches_and_writes_nothing_else(struct kunit *test)
 
 static void window_must_hold_both_ends(struct kunit *test)
 {
-	KUNIT_EXPECT_TRUE(test, agx_g16_in_render_window(0x1000000000, 0x100000000));
-	KUNIT_EXPECT_TRUE(test, agx_g16_in_render_window(0x10ffffc000, 0x4000));
-	KUNIT_EXPECT_FALSE(test, agx_g16_in_render_window(0x10ffffc000, 0x4001));
-	KUNIT_EXPECT_FALSE(test, agx_g16_in_render_window(0x0fffffffff, 2));
-	KUNIT_EXPECT_FALSE(test, agx_g16_in_render_window(0x1000004000, U64_MAX));
+	KUNIT_EXPECT_TRUE(test, agx_in_render_window(0x1000000000, 0x100000000));
+	KUNIT_EXPECT_TRUE(test, agx_in_render_window(0x10ffffc000, 0x4000));
+	KUNIT_EXPECT_FALSE(test, agx_in_render_window(0x10ffffc000, 0x4001));
+	KUNIT_EXPECT_FALSE(test, agx_in_render_window(0x0fffffffff, 2));
+	KUNIT_EXPECT_FALSE(test, agx_in_render_window(0x1000004000, U64_MAX));
 }
 
 static struct kunit_case tvb_cases[] = {

@@ -18,7 +18,7 @@
 
 struct agx_g16_boot;
 struct agx_g16_lanes;
-struct agx_g16_ring_state;
+struct agx_abi_ring_state;
 struct agx_g16_tiler;
 struct agx_pages;
 
@@ -48,7 +48,7 @@ struct agx_pages;
 struct agx_g16 {
 	struct agx_fw base;
 	struct agx_g16_boot *boot;
-	struct agx_g16_ring_state *rx[AGX_G16_RX_RINGS];
+	struct agx_abi_ring_state *rx[AGX_G16_RX_RINGS];
 	const union agx_g16_event *rx_records[AGX_G16_RX_RINGS];
 	struct agx_g16_halt halt;
 	struct agx_stock lanes;

@@ -54,7 +54,7 @@
 #define OPENING_DELAY_US	100000
 
 /* The only use of the doorbell for a fragment channel alone; the priority is 0. */
-#define BOOT_DOORBELL		(AGX_G16_WORK_DOORBELL | AGX_G16_ENGINE_FRAGMENT)
+#define BOOT_DOORBELL		(AGX_WORK_DOORBELL | AGX_G16_ENGINE_FRAGMENT)
 
 /**
  * struct agx_g16_boot - the firmware, and all that it is given at start-up
@@ -457,7 +457,7 @@ static int run_firmware(struct agx_g16_boot *boot)
 
 static int send_init_data(struct agx_g16_boot *boot)
 {
-	u64 message = AGX_G16_MSG_INIT | (AGX_G16_VA_ROOT & AGX_G16_MSG_INIT_ROOT);
+	u64 message = AGX_MSG_INIT | (AGX_G16_VA_ROOT & AGX_MSG_INIT_ROOT);
 	int err = reset_cursors(boot);
 
 	if (err)
@@ -470,7 +470,7 @@ static int send_init_data(struct agx_g16_boot *boot)
 
 static int send_opening_records(struct agx_g16_boot *boot)
 {
-	union agx_g16_control_record records[AGX_G16_OPENING_RECORDS - 1] = {};
+	union agx_abi_control_record records[AGX_G16_OPENING_RECORDS - 1] = {};
 	int err;
 
 	agx_g16_boot_mem_install_opening(boot->mem);
@@ -489,14 +489,14 @@ static int send_opening_records(struct agx_g16_boot *boot)
 	/* Not msleep(), which ends early if the jiffies were lagging when it began. */
 	usleep_range(OPENING_DELAY_US, OPENING_DELAY_US + POLL_US);
 
-	return send(boot, AGX_ENDPOINT_DOORBELL, AGX_G16_CONTROL_DOORBELL,
+	return send(boot, AGX_ENDPOINT_DOORBELL, AGX_CONTROL_DOORBELL,
 		    "sending the opening control records") ?:
 	       wait_for(boot, opening_handled, "waiting for the opening control records");
 }
 
 static int run_boot_barrier(struct agx_g16_boot *boot)
 {
-	struct agx_g16_channel_slot slot = {};
+	struct agx_abi_channel_slot slot = {};
 
 	write_word(boot, STATUS_A(unk_10), 0);
 	write_word(boot, STATUS_A(unk_18), 0);

@@ -12,8 +12,8 @@
 #include <linux/device.h>
 #include <linux/io.h>
 
+#include "fw/abi/agx_abi_control.h"
 #include "fw/agx_link.h"
-#include "fw/g16/abi/agx_g16_abi_control.h"
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_boot.h"
 
@@ -43,9 +43,9 @@ static void agx_g16_channel_refresh(struct agx_g16 *g16, struct agx_g16_channel 
 
 	read = readl(sgx + agx_g16_sgx_read_cursor(channel->number));
 	done = readl(sgx + agx_g16_sgx_done_cursor(channel->number));
-	behind = max((tail - read) % AGX_G16_CHANNEL_SLOTS, (tail - done) % AGX_G16_CHANNEL_SLOTS);
+	behind = max((tail - read) % AGX_CHANNEL_SLOTS, (tail - done) % AGX_CHANNEL_SLOTS);
 
-	if (max(read, done) < AGX_G16_CHANNEL_SLOTS &&
+	if (max(read, done) < AGX_CHANNEL_SLOTS &&
 	    behind <= channel->sent - channel->acknowledged)
 		channel->acknowledged = channel->sent - behind;
 	else if (agx_fw_fail(&g16->base, AGX_FAILURE_PROTOCOL))
@@ -95,10 +95,10 @@ void agx_g16_ring_doorbell(struct agx_g16 *g16, u64 message)
 }
 
 /* The record to fill before agx_g16_control_send_locked(), or NULL if the ring is full. */
-union agx_g16_control_record *agx_g16_control_next_locked(struct agx_g16 *g16)
+union agx_abi_control_record *agx_g16_control_next_locked(struct agx_g16 *g16)
 {
 	struct agx_g16_channel *channel = &g16->channels[AGX_G16_CONTROL_CHANNEL];
-	union agx_g16_control_record *records = channel->ring;
+	union agx_abi_control_record *records = channel->ring;
 
 	if (agx_fw_failure(&g16->base) || !agx_g16_channel_has_room_locked(g16, channel))
 		return NULL;
@@ -114,7 +114,7 @@ u64 agx_g16_control_send_locked(struct agx_g16 *g16)
 	/* The record comes before the tail. */
 	mb();
 	ticket = agx_g16_channel_commit_locked(g16, &g16->channels[AGX_G16_CONTROL_CHANNEL]);
-	agx_g16_ring_doorbell(g16, AGX_G16_CONTROL_DOORBELL);
+	agx_g16_ring_doorbell(g16, AGX_CONTROL_DOORBELL);
 
 	return ticket;
 }

@@ -28,14 +28,14 @@ bool agx_g16_channel_has_room_locked(struct agx_g16 *g16, struct agx_g16_channel
 u64 agx_g16_channel_commit_locked(struct agx_g16 *g16, struct agx_g16_channel *channel);
 void agx_g16_ring_doorbell(struct agx_g16 *g16, u64 message);
 
-union agx_g16_control_record *agx_g16_control_next_locked(struct agx_g16 *g16);
+union agx_abi_control_record *agx_g16_control_next_locked(struct agx_g16 *g16);
 u64 agx_g16_control_send_locked(struct agx_g16 *g16);
 bool agx_g16_control_passed_locked(struct agx_g16 *g16, u64 ticket);
 bool agx_g16_control_is_idle_locked(struct agx_g16 *g16);
 
 static inline unsigned int agx_g16_channel_tail(const struct agx_g16_channel *channel)
 {
-	return channel->sent % AGX_G16_CHANNEL_SLOTS;
+	return channel->sent % AGX_CHANNEL_SLOTS;
 }
 
 #endif /* AGX_G16_CHANNEL_H */

@@ -20,8 +20,6 @@
 #define COMPUTE_ALIAS(args, member) \
 	((args)->command.alias_gpu + offsetof(struct agx_g16_compute_slot, member))
 
-#define COMPUTE_CONTROL		0x154024201ULL
-
 struct agx_g16_compute_buffers agx_g16_compute_buffers_at(u64 gpu_va)
 {
 	return (struct agx_g16_compute_buffers) {
@@ -37,44 +35,19 @@ void agx_g16_compute_scratch_reset(struct agx_g16_compute_scratch *scratch)
 	memset(&scratch->preempt, 0, sizeof(scratch->preempt));
 }
 
-static void compute_registers_encode(struct agx_g16_register_list *list,
+static void compute_registers_encode(struct agx_abi_register_list *list,
 				     const struct agx_g16_compute_args *args)
 {
-	u64 cells = args->scratch.preempt + offsetof(struct agx_g16_compute_preempt, cells);
 	u64 identity = (u64)args->command.context_slot << 32 | 1;
-	const struct agx_g16_register entries[] = {
-		AGX_G16_REG(0x1a510, args->scratch.preempt),
-		AGX_G16_REG(0x1a420, COMPUTE_ALIAS(args, entry)),
-		AGX_G16_REG(0x1a4d0, cells),
-		AGX_G16_REG(0x1a4d8, cells + 1 * sizeof(__le64)),
-		AGX_G16_REG(0x1a4e0, cells + 2 * sizeof(__le64)),
-		AGX_G16_REG(0x1a4e8, cells + 3 * sizeof(__le64)),
-		AGX_G16_REG(0x1a440, COMPUTE_CONTROL),
-		AGX_G16_REG(0x1a458, 0x10c08ae0),
-		AGX_G16_REG(0x101d9, 0x1c),
-		AGX_G16_REG(0x1a089, 0),
-		AGX_G16_REG(0x1a091, 0),
-		AGX_G16_REG(0x1a059, 0),
-		AGX_G16_REG(0x1a061, 0),
-		AGX_G16_REG(0x1a0b9, 0),
-		AGX_G16_REG(0x1a0c1, 0),
-		AGX_G16_REG(0x101d1, 0),
-		AGX_G16_REG(0x0d479, 0),
-		AGX_G16_REG(0x1a0e9, 8),
-		AGX_G16_REG(0x107a1, 0xff0000),
-		AGX_G16_REG(0x0a599, 0x20000400020),
-		AGX_G16_REG(0x0d411, 0x200000001),
-		AGX_G16_REG(0x1a540, identity),
-		AGX_G16_REG(0x014a9, identity),
-		AGX_G16_REG(0x0a351, identity),
-	};
-	struct agx_g16_register *end;
+	struct agx_abi_register *next = list->entries;
 
-	end = agx_g16_registers_append(list->entries, entries, ARRAY_SIZE(entries));
-	agx_g16_registers_close(list, end, COMPUTE_ALIAS(args, work.registers));
+	next = agx_compute_stream_registers(next, COMPUTE_ALIAS(args, entry),
+					    args->scratch.preempt);
+	next = agx_compute_control_registers(next, 0x10c08ae0, 0x20000400020, identity);
+	agx_registers_close(list, next, COMPUTE_ALIAS(args, work.registers));
 }
 
-static void compute_params_encode(struct agx_g16_work_params *params,
+static void compute_params_encode(struct agx_abi_work_params *params,
 				  const struct drm_asahi_cmd_compute *cmd,
 				  const struct agx_g16_compute_args *args)
 {
@@ -82,10 +55,10 @@ static void compute_params_encode(struct agx_g16_work_params *params,
 
 	if (args->sampler_layout == AGX_G16_SAMPLERS_REFERENCE && cmd->sampler_count) {
 		params->encoder_id = cpu_to_le32(encoder_id);
-		agx_g16_samplers_encode(&params->unmasked_samplers, cmd->sampler_heap,
-					cmd->sampler_count);
+		agx_samplers_encode(&params->unmasked_samplers, cmd->sampler_heap,
+				    cmd->sampler_count);
 	} else {
-		agx_g16_params_encode(params, encoder_id, cmd->sampler_heap, cmd->sampler_count);
+		agx_params_encode(params, encoder_id, cmd->sampler_heap, cmd->sampler_count);
 	}
 }
 
@@ -104,12 +77,12 @@ static void compute_work_encode(struct agx_g16_compute_work *work,
 	work->microseq_size = cpu_to_le32(sizeof(struct agx_g16_compute_microseq));
 	work->engine.preempt_gpu = cpu_to_le64(args->scratch.preempt);
 	work->engine.stream_last_gpu = cpu_to_le64(cmd->cdm_ctrl_stream_end - sizeof(__le32));
-	work->engine.control = cpu_to_le64(COMPUTE_CONTROL);
+	work->engine.control = cpu_to_le64(AGX_COMPUTE_CONTROL);
 	compute_params_encode(&work->params, cmd, args);
 	agx_g16_stamps_encode(&work->stamps, id, COMPUTE_VA(args, driver_stamp), true);
 	work->ordinal = cpu_to_le32(args->command.ordinal);
-	agx_g16_time_pair_encode(&work->times.internal, COMPUTE_VA(args, start_time),
-				 COMPUTE_VA(args, end_time));
+	agx_time_pair_encode(&work->times.internal, COMPUTE_VA(args, start_time),
+			     COMPUTE_VA(args, end_time));
 	work->pool = cpu_to_le64(args->command.pool);
 	work->unk_872 = 1;
 	work->unk_873 = cpu_to_le64(0x21b0000);
@@ -204,7 +177,7 @@ void agx_g16_compute_encode(struct agx_g16_compute_slot *slot,
 	compute_work_encode(&slot->work, cmd, args, &id);
 	compute_microseq_encode(&slot->microseq, args, &id);
 	compute_entry_encode(&slot->entry, cmd->cdm_ctrl_stream_base);
-	agx_g16_time_pair_encode(&slot->user_times, args->timestamps.start, args->timestamps.end);
+	agx_time_pair_encode(&slot->user_times, args->timestamps.start, args->timestamps.end);
 
 	agx_g16_notifier_encode(&slot->notifier, COMPUTE_VA(args, work_count), generation,
 				command->context_slot);

@@ -23,7 +23,7 @@ enum agx_g16_sampler_layout {
  * struct agx_g16_compute_buffers - The client addresses of a compute command's scratch
  * @context_store: a &struct agx_g16_context_store
  * @status_page: a page
- * @preempt: a &struct agx_g16_compute_preempt
+ * @preempt: a &struct agx_abi_compute_preempt
  */
 struct agx_g16_compute_buffers {
 	u64 context_store;

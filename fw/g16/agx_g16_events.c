@@ -76,7 +76,7 @@ static void agx_g16_consume_event(struct agx_g16 *g16)
 {
 	lockdep_assert_held(&g16->irq_lock);
 
-	g16->next_event = (g16->next_event + 1) % AGX_G16_EVENT_RECORDS;
+	g16->next_event = (g16->next_event + 1) % AGX_EVENT_RECORDS;
 	/* The record has been read, and any answer written, before its place is given back. */
 	mb();
 	WRITE_ONCE(g16->rx[AGX_G16_RX_EVENT]->read, cpu_to_le32(g16->next_event));
@@ -86,14 +86,14 @@ static void agx_g16_consume_event(struct agx_g16 *g16)
 static bool agx_g16_handle_event(struct agx_g16 *g16, const union agx_g16_event *event)
 {
 	switch (le32_to_cpu(event->type)) {
-	case AGX_G16_EVENT_TVB_GROW:
-	case AGX_G16_EVENT_TVB_LIMIT:
+	case AGX_EVENT_TVB_GROW:
+	case AGX_EVENT_TVB_LIMIT:
 		return agx_fw_failure(&g16->base);
-	case AGX_G16_EVENT_HALT:
+	case AGX_EVENT_HALT:
 		agx_g16_note_halt(g16, &event->halt);
 		return true;
-	case AGX_G16_EVENT_COMPLETION:
-	case AGX_G16_EVENT_POOL_ADDED:
+	case AGX_EVENT_COMPLETION:
+	case AGX_EVENT_POOL_ADDED:
 		return true;
 	default:
 		dev_warn_ratelimited(g16->base.dev, "skipping an unknown firmware event: %*ph\n",
@@ -126,7 +126,7 @@ void agx_g16_drop_requests_locked(struct agx_g16 *g16)
 	union agx_g16_event event;
 
 	agx_g16_drop_diagnostics(g16);
-	for (int i = 0; i < AGX_G16_EVENT_RECORDS && agx_g16_drain_events(g16, &event); i++)
+	for (int i = 0; i < AGX_EVENT_RECORDS && agx_g16_drain_events(g16, &event); i++)
 		agx_g16_consume_event(g16);
 }
 
@@ -200,8 +200,8 @@ bool agx_g16_request_is_pending(struct agx_g16 *g16)
 
 /* Whatever was asked is echoed, and what matches no render is refused. */
 static struct agx_g16_tiler *agx_g16_answer_growth(struct agx_g16 *g16,
-						   const struct agx_g16_event_tvb_grow *request,
-						   union agx_g16_control_record *reply)
+						   const struct agx_abi_event_tvb_grow *request,
+						   union agx_abi_control_record *reply)
 {
 	u32 slot = le32_to_cpu(request->tvb_slot);
 	struct agx_g16_tiler *tiler = agx_g16_tiler_find_locked(g16, slot);
@@ -247,8 +247,8 @@ static struct agx_g16_tiler *agx_g16_fail_render(struct agx_g16 *g16, struct agx
 }
 
 /* Returns false if there can be no answer, since that would need the address of a lane. */
-static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_g16_event_tvb_limit *event,
-				 union agx_g16_control_record *reply, struct agx_g16_tiler **tiler)
+static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_abi_event_tvb_limit *event,
+				 union agx_abi_control_record *reply, struct agx_g16_tiler **tiler)
 {
 	u32 event_slot = le32_to_cpu(event->event_slot);
 	struct agx_g16_lanes *lanes = agx_g16_find_fragment_lane(g16, event_slot);
@@ -264,7 +264,7 @@ static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_g16_event
 		return false;
 
 	lane_va = agx_g16_lane_va(lanes->va, AGX_G16_ENGINE_FRAGMENT);
-	agx_g16_tvb_limit_reply_encode(reply, agx_g16_lane_info_va(lane_va), stamp_value);
+	agx_tvb_limit_reply_encode(reply, agx_g16_lane_info_va(lane_va), stamp_value);
 
 	return true;
 }
@@ -272,13 +272,13 @@ static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_g16_event
 /* If the control ring is full, the request stays where it is until the next service. */
 void agx_g16_answer_requests_locked(struct agx_g16 *g16)
 {
-	union agx_g16_control_record *reply;
+	union agx_abi_control_record *reply;
 	union agx_g16_event event;
 
 	lockdep_assert_held(&g16->base.lock);
 
 	/* No more than one ring of them, so that an endless stream cannot keep the lock. */
-	for (int i = 0; i < AGX_G16_EVENT_RECORDS && agx_g16_next_request(g16, &event); i++) {
+	for (int i = 0; i < AGX_EVENT_RECORDS && agx_g16_next_request(g16, &event); i++) {
 		struct agx_g16_tiler *tiler;
 		bool answered = true;
 		u64 ticket;
@@ -287,7 +287,7 @@ void agx_g16_answer_requests_locked(struct agx_g16 *g16)
 		if (!reply || READ_ONCE(g16->halt.pending))
 			return;
 
-		if (le32_to_cpu(event.type) == AGX_G16_EVENT_TVB_GROW)
+		if (le32_to_cpu(event.type) == AGX_EVENT_TVB_GROW)
 			tiler = agx_g16_answer_growth(g16, &event.tvb_grow, reply);
 		else
 			answered = agx_g16_answer_limit(g16, &event.tvb_limit, reply, &tiler);
@@ -312,7 +312,7 @@ static void agx_g16_message(void *cookie, u8 endpoint, u64 message)
 {
 	struct agx_g16 *g16 = cookie;
 
-	if (endpoint != AGX_ENDPOINT_FIRMWARE || message != AGX_G16_RECEIVE_MESSAGE)
+	if (endpoint != AGX_ENDPOINT_FIRMWARE || message != AGX_RECEIVE_MESSAGE)
 		dev_warn_ratelimited(g16->base.dev,
 				     "ignoring the unknown message %#llx on endpoint %#x\n",
 				     message, endpoint);

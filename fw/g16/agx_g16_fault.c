@@ -112,7 +112,7 @@ static const struct agx_command *agx_g16_find_culprit(struct agx_g16 *g16,
 
 const struct agx_command *agx_g16_find_hung_locked(struct agx_fw *fw)
 {
-	return agx_g16_find_culprit(to_agx_g16(fw), NULL, AGX_G16_NO_EVENT_SLOT);
+	return agx_g16_find_culprit(to_agx_g16(fw), NULL, AGX_NO_EVENT_SLOT);
 }
 
 /* @fault is NULL if the registers were not read. */

@@ -68,8 +68,8 @@ static void encode_boot_queue(const struct agx_g16_image *image)
 	agx_g16_queue_info_encode(image_at(image, AGX_G16_VA_BOOT_QUEUE), &queue);
 	agx_g16_queue_pointers_encode(image_at(image, queue.pointers), AGX_G16_LANE_ENTRIES,
 				      AGX_G16_BOOT_ITEMS);
-	agx_g16_job_list_encode(image_at(image, queue.job_list), queue.job_list);
-	agx_g16_sched_context_encode(image_at(image, queue.context));
+	agx_job_list_encode(image_at(image, queue.job_list), queue.job_list);
+	agx_sched_context_encode(image_at(image, queue.context));
 
 	encode_boot_barrier(image_at(image, AGX_G16_VA_BOOT_BARRIER));
 	for (unsigned int i = 0; i < AGX_G16_BOOT_ITEMS; i++)
@@ -79,7 +79,7 @@ static void encode_boot_queue(const struct agx_g16_image *image)
 /* Writes everything that is in place before the firmware runs. */
 void agx_g16_image_encode(const struct agx_g16_image *image, const struct agx_g16_inputs *in)
 {
-	union agx_g16_control_record *first_record = image_at(image, AGX_G16_VA_CONTROL_RING);
+	union agx_abi_control_record *first_record = image_at(image, AGX_G16_VA_CONTROL_RING);
 	__le32 *resume_flag = image_at(image, AGX_G16_VA_RESUME_FLAG);
 
 	agx_g16_encode_root(image_at(image, AGX_G16_VA_ROOT));
@@ -90,19 +90,19 @@ void agx_g16_image_encode(const struct agx_g16_image *image, const struct agx_g1
 	*resume_flag = cpu_to_le32(1);
 
 	/* The firmware consumes this one with the init message, without a doorbell. */
-	first_record->opcode = cpu_to_le32(AGX_G16_CONTROL_OPEN);
+	first_record->opcode = cpu_to_le32(AGX_CONTROL_OPEN);
 	encode_opening_pool(image);
 	encode_boot_queue(image);
 }
 
 /* The second and third control records. */
-void agx_g16_encode_opening_records(union agx_g16_control_record records[2])
+void agx_g16_encode_opening_records(union agx_abi_control_record records[2])
 {
-	struct agx_g16_control_pool_add *add = &records[1].pool_add;
+	struct agx_abi_control_pool_add *add = &records[1].pool_add;
 
-	records[0].opcode = cpu_to_le32(AGX_G16_CONTROL_OPEN);
+	records[0].opcode = cpu_to_le32(AGX_CONTROL_OPEN);
 
-	add->opcode = cpu_to_le32(AGX_G16_CONTROL_POOL_ADD);
+	add->opcode = cpu_to_le32(AGX_CONTROL_POOL_ADD);
 	add->owner = cpu_to_le32(AGX_G16_OPENING_CONTEXT);
 	add->unk_08 = cpu_to_le32(0x3f);
 	add->pool = cpu_to_le64(AGX_G16_VA_OPENING_POOL);
@@ -113,9 +113,9 @@ void agx_g16_encode_opening_records(union agx_g16_control_record records[2])
 }
 
 /* Announces the boot queue's items. */
-void agx_g16_encode_boot_slot(struct agx_g16_channel_slot *slot)
+void agx_g16_encode_boot_slot(struct agx_abi_channel_slot *slot)
 {
-	const struct agx_g16_channel_slot_args args = {
+	const struct agx_channel_slot_args args = {
 		.tag = 1,
 		.queue_info = AGX_G16_VA_BOOT_QUEUE,
 		.engine = AGX_G16_ENGINE_FRAGMENT,
@@ -124,5 +124,5 @@ void agx_g16_encode_boot_slot(struct agx_g16_channel_slot *slot)
 		.first = true,
 	};
 
-	agx_g16_channel_slot_encode(slot, &args);
+	agx_channel_slot_encode(slot, &args);
 }

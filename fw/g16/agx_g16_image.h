@@ -2,7 +2,7 @@
 #ifndef AGX_G16_IMAGE_H
 #define AGX_G16_IMAGE_H
 
-#include "fw/g16/abi/agx_g16_abi_control.h"
+#include "fw/abi/agx_abi_control.h"
 #include "fw/g16/abi/agx_g16_abi_queue.h"
 #include "fw/g16/agx_g16_initdata.h"
 
@@ -24,7 +24,7 @@ struct agx_g16_image {
 void agx_g16_image_encode(const struct agx_g16_image *image, const struct agx_g16_inputs *in);
 
 /* These two are written while the firmware runs, into ring slots that are still zero. */
-void agx_g16_encode_opening_records(union agx_g16_control_record records[2]);
-void agx_g16_encode_boot_slot(struct agx_g16_channel_slot *slot);
+void agx_g16_encode_opening_records(union agx_abi_control_record records[2]);
+void agx_g16_encode_boot_slot(struct agx_abi_channel_slot *slot);
 
 #endif

@@ -16,25 +16,12 @@
 #include <asm/byteorder.h>
 
 #include "fw/agx_f32.h"
+#include "fw/agx_object_enc.h"
 #include "fw/g16/agx_g16_initdata.h"
-#include "mmu/agx_pgtable.h"
 
 /* The register after the last write cursor. The host never writes it. */
 #define HOST_REGISTER_OFFSET	0x68
 #define BASELINE_STATE_LIMIT	(10 * AGX_G16_STATE_SCALE)
-
-static void encode_level(struct agx_g16_table_level *level, unsigned int shift, u64 entries)
-{
-	level->entry_size = sizeof(u64);
-	level->unk_01 = AGX_PAGE_SHIFT;
-	level->unk_02 = AGX_PAGE_SHIFT;
-	level->index_shift = shift;
-	level->entry_count = cpu_to_le16(entries);
-	level->table_size = cpu_to_le16(AGX_PAGE_SIZE);
-	level->valid_bit = cpu_to_le64(1);
-	level->address_mask = cpu_to_le64(AGX_PTE_ADDRESS);
-	level->index_mask = cpu_to_le64((entries - 1) << shift);
-}
 
 void agx_g16_encode_root(struct agx_g16_root *root)
 {
@@ -47,16 +34,10 @@ void agx_g16_encode_root(struct agx_g16_root *root)
 	root->status_b = cpu_to_le64(AGX_G16_VA_STATUS_B);
 	root->policy = cpu_to_le64(AGX_G16_VA_POLICY);
 	root->extra = cpu_to_le64(AGX_G16_VA_EXTRA);
-
-	root->page_size = cpu_to_le16(AGX_PAGE_SIZE);
-	root->page_bits = AGX_PAGE_SHIFT;
-	root->level_count = ARRAY_SIZE(root->levels);
-	encode_level(&root->levels[0], AGX_ROOT_SHIFT, AGX_ROOT_ENTRIES);
-	encode_level(&root->levels[1], AGX_MIDDLE_SHIFT, AGX_PAGE_SIZE / sizeof(u64));
-	encode_level(&root->levels[2], AGX_PAGE_SHIFT, AGX_PAGE_SIZE / sizeof(u64));
+	agx_table_format_encode(&root->tables);
 }
 
-static void encode_channel_entry(struct agx_g16_channel_entry *entry, unsigned int channel)
+static void encode_channel_entry(struct agx_abi_channel_entry *entry, unsigned int channel)
 {
 	const u64 fw_page = AGX_G16_VA_FW_CURSORS - AGX_G16_SGX_FW_CURSORS;
 	const u64 host_page = AGX_G16_VA_HOST_CURSORS - AGX_G16_SGX_HOST_CURSORS;
@@ -67,7 +48,7 @@ static void encode_channel_entry(struct agx_g16_channel_entry *entry, unsigned i
 	entry->ring = cpu_to_le64(agx_g16_channel_ring_va(channel));
 }
 
-static void encode_rx_entry(struct agx_g16_rx_entry *entry, enum agx_g16_rx_ring ring)
+static void encode_rx_entry(struct agx_abi_rx_entry *entry, enum agx_g16_rx_ring ring)
 {
 	entry->state = cpu_to_le64(agx_g16_rx_state_va(ring));
 	entry->ring = cpu_to_le64(agx_g16_rx_data_va(ring));

@@ -116,7 +116,7 @@ bool agx_g16_next_window(struct agx_g16_window *window, const struct agx_g16_pla
 	return false;
 }
 
-static void encode_window(struct agx_g16_window_record *record, const struct agx_g16_window *window)
+static void encode_window(struct agx_abi_window_record *record, const struct agx_g16_window *window)
 {
 	u64 first = __ffs(window->instances);
 
@@ -125,7 +125,7 @@ static void encode_window(struct agx_g16_window_record *record, const struct agx
 	record->total_size = cpu_to_le32(hweight32(window->instances) * window->size);
 	record->instance_size = cpu_to_le32(window->size);
 	record->tag = cpu_to_le64(window->tag);
-	record->flags = cpu_to_le32(window->writable ? AGX_G16_WINDOW_WRITABLE : 0);
+	record->flags = cpu_to_le32(window->writable ? AGX_WINDOW_WRITABLE : 0);
 }
 
 static void encode_state(struct agx_g16_hardware_data *hw, unsigned int i,

@@ -26,7 +26,7 @@
 #define AGX_G16_TICKS_PER_SECOND	24000000
 
 static_assert(AGX_G16_FIRST_EVENT_SLOT + AGX_G16_ENGINES * BITS_PER_TYPE(u32) ==
-	      AGX_G16_EVENT_SLOTS);
+	      AGX_EVENT_SLOTS);
 
 static struct agx_g16_lanes *to_agx_g16_lanes(struct agx_stock_item *item)
 {
@@ -68,15 +68,15 @@ static struct agx_stock_item *agx_g16_lanes_create(struct agx_stock *stock, unsi
 /* Takes the destruction of a context as far as it can go. Returns true once it is over. */
 static bool agx_g16_lanes_forget_one(struct agx_g16 *g16, struct agx_g16_lanes *lanes)
 {
-	union agx_g16_control_record *record;
+	union agx_abi_control_record *record;
 
 	if (!lanes->forget_ticket) {
 		record = agx_g16_control_next_locked(g16);
 		if (!record)
 			return false;
 
-		agx_g16_destroy_context_encode(record, &agx_g16_lane_memory(lanes, 0)->context,
-					       agx_g16_queue_context_va(lanes->va));
+		agx_destroy_context_encode(record, &agx_g16_lane_memory(lanes, 0)->context,
+					   agx_g16_queue_context_va(lanes->va));
 		lanes->forget_ticket = agx_g16_control_send_locked(g16);
 	}
 
@@ -261,7 +261,7 @@ struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event
 
 	lockdep_assert_held(&g16->base.lock);
 
-	if (index >= AGX_G16_EVENT_SLOTS - AGX_G16_FIRST_EVENT_SLOT)
+	if (index >= AGX_EVENT_SLOTS - AGX_G16_FIRST_EVENT_SLOT)
 		return NULL;
 
 	*engine = index % AGX_G16_ENGINES;
@@ -286,9 +286,9 @@ static void agx_g16_lane_fill_slot(struct agx_g16 *g16, struct agx_g16_lanes *la
 {
 	struct agx_g16_channel *channel = agx_g16_lane_channel(g16, lanes, engine);
 	struct agx_g16_lane_args where = agx_g16_lane_args(lanes, engine);
-	struct agx_g16_channel_slot *slots = channel->ring;
+	struct agx_abi_channel_slot *slots = channel->ring;
 	struct agx_g16_lane *lane = &lanes->lanes[engine];
-	const struct agx_g16_channel_slot_args args = {
+	const struct agx_channel_slot_args args = {
 		.tag = tag,
 		.queue_info = agx_g16_lane_info_va(where.va),
 		.engine = engine,
@@ -298,7 +298,7 @@ static void agx_g16_lane_fill_slot(struct agx_g16 *g16, struct agx_g16_lanes *la
 	};
 
 	WRITE_ONCE(agx_g16_lane_memory(lanes, engine)->pointers.write, cpu_to_le32(lane->write));
-	agx_g16_channel_slot_encode(&slots[agx_g16_channel_tail(channel)], &args);
+	agx_channel_slot_encode(&slots[agx_g16_channel_tail(channel)], &args);
 	lane->announced = true;
 }
 

@@ -130,11 +130,11 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
  * device control. Their cursors are registers, which count slots and stay
  * accessible while the GPU is powered down.
  */
-#define AGX_G16_WORK_CHANNELS		(AGX_G16_ENGINES * AGX_G16_PRIORITIES)
+#define AGX_G16_WORK_CHANNELS		(AGX_G16_ENGINES * AGX_PRIORITIES)
 #define AGX_G16_CONTROL_CHANNEL		AGX_G16_WORK_CHANNELS
 #define AGX_G16_CHANNELS		(AGX_G16_WORK_CHANNELS + 1)
-#define AGX_G16_WORK_RING_SIZE		(AGX_G16_CHANNEL_SLOTS * \
-					 sizeof(struct agx_g16_channel_slot))
+#define AGX_G16_WORK_RING_SIZE		(AGX_CHANNEL_SLOTS * \
+					 sizeof(struct agx_abi_channel_slot))
 
 #define AGX_G16_SGX_HOST_CURSORS	0xd60000
 #define AGX_G16_VA_HOST_CURSORS		AGX_G16_SHARED(0x020000)
@@ -156,7 +156,7 @@ static inline unsigned int agx_g16_cursor_index(unsigned int channel)
 	if (channel == AGX_G16_CONTROL_CHANNEL)
 		return channel;
 
-	return channel % AGX_G16_ENGINES * AGX_G16_PRIORITIES + channel / AGX_G16_ENGINES;
+	return channel % AGX_G16_ENGINES * AGX_PRIORITIES + channel / AGX_G16_ENGINES;
 }
 
 /* The first slot that the firmware has not fetched. */
@@ -184,7 +184,7 @@ static inline u64 agx_g16_channel_ring_va(unsigned int channel)
 
 	/* Within an engine the rings run from the lowest priority up. */
 	return AGX_G16_VA_WORK_RINGS + AGX_G16_WORK_RING_SIZE *
-	       (agx_g16_cursor_index(channel) ^ (AGX_G16_PRIORITIES - 1));
+	       (agx_g16_cursor_index(channel) ^ (AGX_PRIORITIES - 1));
 }
 
 /* Where all three cursors of a channel stand when start-up has finished. */
@@ -209,7 +209,7 @@ static inline u32 agx_g16_rx_entries(enum agx_g16_rx_ring ring)
 {
 	switch (ring) {
 	case AGX_G16_RX_EVENT:
-		return AGX_G16_EVENT_RECORDS;
+		return AGX_EVENT_RECORDS;
 	case AGX_G16_RX_TRACE:
 		return AGX_G16_TRACE_RECORDS;
 	case AGX_G16_RX_STATS:
@@ -230,7 +230,7 @@ static inline u64 agx_g16_rx_state_va(enum agx_g16_rx_ring ring)
 		return AGX_G16_SHARED(0x03f400);
 	default:
 		return AGX_G16_SHARED(0x03f200) +
-		       (ring - AGX_G16_RX_LOG) * sizeof(struct agx_g16_ring_state);
+		       (ring - AGX_G16_RX_LOG) * sizeof(struct agx_abi_ring_state);
 	}
 }
 
@@ -245,7 +245,7 @@ static inline u64 agx_g16_rx_data_va(enum agx_g16_rx_ring ring)
 		return AGX_G16_SHARED(0x0eec40);
 	default:
 		return AGX_G16_SHARED(0x043c40) +
-		       (ring - AGX_G16_RX_LOG) * AGX_G16_LOG_RECORDS * AGX_G16_RECEIVE_RECORD_SIZE;
+		       (ring - AGX_G16_RX_LOG) * AGX_G16_LOG_RECORDS * AGX_RECEIVE_RECORD_SIZE;
 	}
 }
 

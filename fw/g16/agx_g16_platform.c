@@ -19,17 +19,11 @@
 #include <linux/array_size.h>
 #include <linux/errno.h>
 #include <linux/limits.h>
-#include <linux/minmax.h>
-#include <linux/string.h>
 #include <linux/unaligned.h>
 
 #include "fw/agx_props.h"
 #include "fw/g16/agx_g16_platform.h"
 #include "mmu/agx_pgtable.h"
-
-#define SHOWN_BUILD_LENGTH	48
-#define PRIVATE_VM_BASE		0xfffffc0000000000ULL
-#define PRIVATE_VM_SIZE		0x2000000000ULL
 
 #define PHYS_LIMIT		BIT_ULL(AGX_PA_BITS)
 #define MAX_POWER_MW		80000
@@ -54,42 +48,9 @@ static const struct ladder {
 	{ "apple,m4-relative-b", offsetof(struct agx_g16_state, relative_boost) },
 };
 
-static void check_build(struct agx_props *props)
-{
-	int length;
-	const char *build = props->get(props->node, "apple,firmware-build", &length);
-
-	if (!build)
-		agx_props_refuse(props, -ENODEV, "apple,firmware-build is missing; supported: %s",
-				 AGX_G16_BUILD);
-	else if (length != sizeof(AGX_G16_BUILD) || memcmp(build, AGX_G16_BUILD, length))
-		agx_props_refuse(props, -ENODEV,
-				 "apple,firmware-build is \"%*pE\"; supported: %s (macOS 26.6.2)",
-				 (int)strnlen(build, min(length, SHOWN_BUILD_LENGTH)), build,
-				 AGX_G16_BUILD);
-}
-
-/* The address map assumes that the firmware keeps exactly this range to itself. */
-static void check_private_vm(struct agx_props *props)
-{
-	const char *name = "apple,rtkit-private-vm-region";
-	const void *value = agx_props_need_exactly(props, name, 2 * sizeof(u64));
-	u64 base, size;
-
-	if (!value)
-		return;
-
-	base = get_unaligned_be64(value);
-	size = get_unaligned_be64(value + sizeof(u64));
-	if (base != PRIVATE_VM_BASE || size != PRIVATE_VM_SIZE)
-		agx_props_refuse(props, -EINVAL, "%s is %#llx+%#llx; supported: %#llx+%#llx", name,
-				 base, size, PRIVATE_VM_BASE, PRIVATE_VM_SIZE);
-}
-
 int agx_g16_check_firmware(struct agx_props *props)
 {
-	check_build(props);
-	check_private_vm(props);
+	agx_props_check_firmware(props, AGX_G16_BUILD);
 	return props->error;
 }
 

@@ -1,19 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <linux/bitfield.h>
-#include <linux/string.h>
+#include <linux/array_size.h>
 
+#include "fw/agx_object_enc.h"
 #include "fw/g16/agx_g16_pool_enc.h"
 
-static u64 pool_block_gpu(const struct agx_g16_pool_args *pool, u32 block)
+static struct agx_pool_blocks pool_blocks(const struct agx_g16_pool_args *pool)
 {
-	return pool->first_block_gpu + (u64)block * AGX_G16_POOL_BLOCK_STRIDE;
+	return (struct agx_pool_blocks) {
+		.first_gpu = pool->first_block_gpu,
+		.size = AGX_G16_POOL_BLOCK_SIZE,
+		.count = pool->blocks,
+	};
 }
 
 void agx_g16_pool_desc_encode(struct agx_g16_pool_desc *desc, const struct agx_g16_pool_args *pool)
 {
 	u32 pages = pool->blocks * AGX_G16_POOL_BLOCK_PAGES;
-	u32 table_words = pool->blocks * sizeof(struct agx_g16_pool_block) / sizeof(__le64);
+	u32 table_words = pool->blocks * sizeof(struct agx_abi_pool_block) / sizeof(__le64);
 
 	*desc = (struct agx_g16_pool_desc) {
 		.id = cpu_to_le64(pool->slot),
@@ -30,24 +34,11 @@ void agx_g16_pool_desc_encode(struct agx_g16_pool_desc *desc, const struct agx_g
 
 void agx_g16_pool_directory_encode(__le64 *directory, const struct agx_g16_pool_args *pool)
 {
-	__le64 *entry = directory;
-
-	for (u32 block = 0; block < pool->blocks; block++) {
-		u64 start = pool_block_gpu(pool, block);
-
-		for (u32 page = 0; page < AGX_G16_POOL_BLOCK_PAGES; page++)
-			*entry++ = cpu_to_le64(start + page * AGX_G16_POOL_PAGE_SIZE);
-	}
-
-	memset(entry, 0, (directory + pool->capacity - entry) * sizeof(*entry));
+	agx_pool_directory_encode(directory, pool->capacity, pool_blocks(pool));
 }
 
 void agx_g16_pool_table_encode(struct agx_g16_pool_table *table,
 			       const struct agx_g16_pool_args *pool)
 {
-	u64 page_count = FIELD_PREP(AGX_G16_POOL_BLOCK_PAGE_COUNT, AGX_G16_POOL_BLOCK_PAGES);
-
-	memset(table, 0, sizeof(*table));
-	for (u32 block = 0; block < pool->blocks; block++)
-		table->blocks[block].extent = cpu_to_le64(pool_block_gpu(pool, block) | page_count);
+	agx_pool_table_encode(table->blocks, ARRAY_SIZE(table->blocks), pool_blocks(pool));
 }

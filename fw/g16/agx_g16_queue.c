@@ -32,9 +32,9 @@ struct agx_fw_queue *agx_g16_queue_create(struct agx_fw_vm *vm, u32 priority, u6
 	queue->base.priority = priority;
 	queue->base.format = (struct agx_stream_format){
 		/* The only other base that a queue can have is upstream Mesa's. */
-		.dialect = shader_base == AGX_G16_USC_BASE ? AGX_DIALECT_APPLE9 : AGX_DIALECT_G13,
+		.dialect = shader_base == AGX_USC_BASE ? AGX_DIALECT_APPLE9 : AGX_DIALECT_G13,
 		.shader_base = shader_base,
-		.render_base = AGX_G16_RENDER_WINDOW,
+		.render_base = AGX_RENDER_WINDOW,
 	};
 	queue->g16 = to_agx_g16(vm->fw);
 	queue->vm = to_agx_g16_vm(vm);

@@ -13,29 +13,6 @@
 
 #include "fw/g16/agx_g16_queue_enc.h"
 
-#define SCHED_CONTEXT_NO_INDEX	0xff
-
-static const struct agx_g16_queue_profile queue_profiles[AGX_G16_PRIORITIES] = {
-	{
-		.unk_08 = cpu_to_le64(0xffffffffffff0000),
-		.unk_10 = cpu_to_le32(1),
-		.unk_18 = cpu_to_le32(1),
-	}, {
-		.unk_00 = cpu_to_le32(1),
-		.priority = cpu_to_le32(1),
-		.unk_08 = cpu_to_le64(0xffffffff00000000),
-	}, {
-		.unk_00 = cpu_to_le32(2),
-		.priority = cpu_to_le32(2),
-		.unk_08 = cpu_to_le64(0xffff000000000000),
-		.unk_18 = cpu_to_le32(2),
-	}, {
-		.unk_00 = cpu_to_le32(3),
-		.priority = cpu_to_le32(3),
-		.unk_18 = cpu_to_le32(3),
-	},
-};
-
 void agx_g16_queue_info_encode(struct agx_g16_queue_info *info,
 			       const struct agx_g16_queue_info_args *args)
 {
@@ -44,8 +21,8 @@ void agx_g16_queue_info_encode(struct agx_g16_queue_info *info,
 		.ring = cpu_to_le64(args->ring),
 		.job_list = cpu_to_le64(args->job_list),
 		.scheduler_area = cpu_to_le64(args->scheduler_area),
-		.event_slot = cpu_to_le32(AGX_G16_NO_EVENT_SLOT),
-		.profile = queue_profiles[args->priority],
+		.event_slot = cpu_to_le32(AGX_NO_EVENT_SLOT),
+		.profile = agx_queue_profiles[args->priority],
 		.unk_4c = cpu_to_le32(0xffffffff),
 		.uuid = cpu_to_le32(args->uuid),
 		.context = cpu_to_le64(args->context),
@@ -53,8 +30,8 @@ void agx_g16_queue_info_encode(struct agx_g16_queue_info *info,
 
 	/* Such a lane takes these two fields from the highest priority. */
 	if (args->no_preempt) {
-		info->profile.unk_00 = queue_profiles[0].unk_00;
-		info->profile.unk_18 = queue_profiles[0].unk_18;
+		info->profile.unk_00 = agx_queue_profiles[0].unk_00;
+		info->profile.unk_18 = agx_queue_profiles[0].unk_18;
 	}
 }
 
@@ -66,28 +43,13 @@ void agx_g16_queue_pointers_encode(struct agx_g16_queue_pointers *pointers, u32 
 	};
 }
 
-void agx_g16_job_list_encode(struct agx_g16_job_list *list, u64 va)
-{
-	*list = (struct agx_g16_job_list) { .last_link = cpu_to_le64(va) };
-}
-
-void agx_g16_sched_context_encode(struct agx_g16_sched_context *context)
-{
-	*context = (struct agx_g16_sched_context) {
-		.table_index = { SCHED_CONTEXT_NO_INDEX, SCHED_CONTEXT_NO_INDEX },
-		.unk_05 = 1,
-		.unk_26 = 2,
-		.unk_33 = 0xff,
-	};
-}
-
 void agx_g16_queue_encode(struct agx_g16_queue_memory *queue, u64 va, u32 priority, u32 first_uuid)
 {
 	u64 job_list = va + offsetof(struct agx_g16_queue_memory, lanes[0].job_list);
 
 	memset(queue, 0, sizeof(*queue));
-	agx_g16_job_list_encode(&queue->lanes[0].job_list, job_list);
-	agx_g16_sched_context_encode(&queue->lanes[0].context);
+	agx_job_list_encode(&queue->lanes[0].job_list, job_list);
+	agx_sched_context_encode(&queue->lanes[0].context);
 
 	for (enum agx_g16_engine engine = 0; engine < AGX_G16_ENGINES; engine++) {
 		struct agx_g16_lane_memory *lane = &queue->lanes[engine];
@@ -109,26 +71,13 @@ void agx_g16_queue_encode(struct agx_g16_queue_memory *queue, u64 va, u32 priori
 	}
 }
 
-void agx_g16_channel_slot_encode(struct agx_g16_channel_slot *slot,
-				 const struct agx_g16_channel_slot_args *args)
-{
-	*slot = (struct agx_g16_channel_slot) {
-		.tag = cpu_to_le64(args->tag),
-		.queue_info = cpu_to_le64(args->queue_info),
-		.engine = cpu_to_le32(args->engine),
-		.head = cpu_to_le16(args->head),
-		.event_slot = args->event_slot,
-		.first = args->first,
-	};
-}
-
 u64 agx_g16_work_doorbell(u32 priority, enum agx_g16_engine engine)
 {
 	if (engine == AGX_G16_ENGINE_FRAGMENT)
 		engine = AGX_G16_ENGINE_VERTEX;
 
-	return AGX_G16_WORK_DOORBELL | FIELD_PREP(AGX_G16_DOORBELL_PRIORITY, priority) |
-	       FIELD_PREP(AGX_G16_DOORBELL_ENGINE, engine);
+	return AGX_WORK_DOORBELL | FIELD_PREP(AGX_DOORBELL_PRIORITY, priority) |
+	       FIELD_PREP(AGX_DOORBELL_ENGINE, engine);
 }
 
 void agx_g16_notifier_encode(struct agx_g16_notifier *notifier, u64 work_count_va, u32 generation,

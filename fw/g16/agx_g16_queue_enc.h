@@ -2,6 +2,7 @@
 #ifndef AGX_G16_QUEUE_ENC_H
 #define AGX_G16_QUEUE_ENC_H
 
+#include "fw/agx_object_enc.h"
 #include "fw/g16/abi/agx_g16_abi_queue.h"
 
 /**
@@ -22,7 +23,7 @@ struct agx_g16_lane_args {
  * @scheduler_area: firmware address of its zeroed scheduler area
  * @context: firmware address of its queue's scheduler context
  * @uuid: different for every lane ever created
- * @priority: below %AGX_G16_PRIORITIES
+ * @priority: below %AGX_PRIORITIES
  * @no_preempt: its works run to their end
  */
 struct agx_g16_queue_info_args {
@@ -34,24 +35,6 @@ struct agx_g16_queue_info_args {
 	u32 uuid;
 	u32 priority;
 	bool no_preempt;
-};
-
-/**
- * struct agx_g16_channel_slot_args - An announcement of a lane's new items
- * @tag: the device's count of commands of this kind, up to the last one announced
- * @queue_info: firmware address of the lane's header
- * @engine: the lane's engine
- * @head: the lane's write index after the items, already wrapped
- * @event_slot: the lane's event slot
- * @first: nothing has been announced since the lane was initialised
- */
-struct agx_g16_channel_slot_args {
-	u64 tag;
-	u64 queue_info;
-	enum agx_g16_engine engine;
-	u16 head;
-	u8 event_slot;
-	bool first;
 };
 
 /**
@@ -112,7 +95,7 @@ static inline bool agx_g16_stamp_reached(u32 stamp, u32 value)
  * agx_g16_queue_encode() - Initialise all of a queue's memory
  * @queue: the memory, which the firmware must not know or must have forgotten
  * @va: its firmware address
- * @priority: below %AGX_G16_PRIORITIES
+ * @priority: below %AGX_PRIORITIES
  * @first_uuid: the lanes take this uuid and the next two
  */
 void agx_g16_queue_encode(struct agx_g16_queue_memory *queue, u64 va, u32 priority, u32 first_uuid);
@@ -122,11 +105,6 @@ void agx_g16_queue_info_encode(struct agx_g16_queue_info *info,
 			       const struct agx_g16_queue_info_args *args);
 void agx_g16_queue_pointers_encode(struct agx_g16_queue_pointers *pointers, u32 capacity,
 				   u32 write);
-void agx_g16_job_list_encode(struct agx_g16_job_list *list, u64 va);
-void agx_g16_sched_context_encode(struct agx_g16_sched_context *context);
-
-void agx_g16_channel_slot_encode(struct agx_g16_channel_slot *slot,
-				 const struct agx_g16_channel_slot_args *args);
 
 /**
  * agx_g16_work_doorbell() - The message that makes the firmware read work channels

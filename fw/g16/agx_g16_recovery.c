@@ -22,14 +22,15 @@
 #include <linux/iopoll.h>
 #include <linux/moduleparam.h>
 
+#include "fw/agx_geometry.h"
 #include "fw/agx_params.h"
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_boot.h"
 #include "fw/g16/agx_g16_events.h"
 #include "fw/g16/agx_g16_fault.h"
-#include "fw/g16/agx_g16_geometry.h"
 #include "fw/g16/agx_g16_lanes.h"
 #include "fw/g16/agx_g16_queue.h"
+#include "fw/g16/agx_g16_render_enc.h"
 #include "fw/g16/agx_g16_tiler.h"
 #include "fw/g16/agx_g16_vm.h"
 #include "fw/g16/agx_g16_work.h"
@@ -76,7 +77,7 @@ void agx_g16_recovery_init(struct agx_g16 *g16)
 	g16->halt.phase = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_PHASE);
 	g16->halt.count = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_COUNT);
 	g16->halt.list = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_HALT_LIST);
-	g16->halt.event_slot = AGX_G16_NO_EVENT_SLOT;
+	g16->halt.event_slot = AGX_NO_EVENT_SLOT;
 	INIT_LIST_HEAD(&g16->halt.aborted);
 }
 
@@ -194,9 +195,9 @@ static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 
 	if (flags & AGX_G16_HALT_CLEAN_TILER && engine != AGX_G16_ENGINE_COMPUTE &&
 	    !agx_g16_work_left_engine(work, AGX_G16_ENGINE_VERTEX)) {
-		struct agx_g16_geometry geometry = agx_g16_geometry_of(&work->command->render);
+		struct agx_geometry geometry = agx_geometry_of(&work->command->render);
 
-		memset(work->scratch->pages.cpu + geometry.tail_pointers_offset, 0,
+		memset(work->scratch->pages.cpu + agx_g16_tail_pointers_offset(&geometry), 0,
 		       geometry.tail_pointers_size);
 	}
 
@@ -242,7 +243,7 @@ static void agx_g16_resume(struct agx_g16 *g16, u64 count)
 	agx_g16_write_phase(g16, AGX_G16_PHASE_RUNNING);
 	halt->handled = count;
 	halt->event_count = 0;
-	halt->event_slot = AGX_G16_NO_EVENT_SLOT;
+	halt->event_slot = AGX_NO_EVENT_SLOT;
 	halt->recoveries++;
 	WRITE_ONCE(halt->pending, false);
 }

@@ -2,6 +2,9 @@
 #ifndef AGX_G16_RENDER_ENC_H
 #define AGX_G16_RENDER_ENC_H
 
+#include <linux/align.h>
+
+#include "fw/agx_geometry.h"
 #include "fw/g16/abi/agx_g16_abi_render.h"
 #include "fw/g16/agx_g16_tvb_enc.h"
 #include "fw/g16/agx_g16_work_args.h"
@@ -46,6 +49,12 @@ struct agx_g16_render_args {
 	u64 usc_base;
 	u64 empty_buffer;
 };
+
+/* A scratch area is the tile map, the tail pointers and the fixed pages, each in whole pages. */
+static inline u64 agx_g16_tail_pointers_offset(const struct agx_geometry *geometry)
+{
+	return ALIGN(geometry->tile_map_size, AGX_G16_PAGE_SIZE);
+}
 
 /**
  * agx_g16_render_scratch_size() - The size of a render's scratch area

@@ -12,9 +12,9 @@
 
 #include <uapi/drm/asahi_drm.h>
 
-#include "fw/g16/agx_g16_geometry.h"
+#include "fw/agx_geometry.h"
+#include "fw/g16/abi/agx_g16_abi_render.h"
 #include "fw/g16/agx_g16_rules.h"
-#include "fw/g16/agx_g16_tvb_enc.h"
 
 #define ARRAY_ALIGN		8
 
@@ -103,10 +103,10 @@ const char *agx_g16_render_refusal(const struct drm_asahi_cmd_render *cmd, bool 
 {
 	u64 stream = cmd->vdm_ctrl_stream_base;
 
-	if (agx_g16_tile_buffer_blocks(cmd) > AGX_G16_TILE_BUFFER_MAX_BLOCKS)
+	if (agx_tile_buffer_blocks(cmd) > AGX_G16_TILE_BUFFER_MAX_BLOCKS)
 		return "sample_size_B and samples need more than 256 KiB for a utile";
-	if (stream < AGX_G16_RENDER_WINDOW ||
-	    !(any_stream_address || agx_g16_in_render_window(stream, sizeof(u32))))
+	if (stream < AGX_RENDER_WINDOW ||
+	    !(any_stream_address || agx_in_render_window(stream, sizeof(u32))))
 		return "vdm_ctrl_stream_base is outside the render window";
 
 	return array_refusal(cmd) ?: program_refusal(cmd) ?:

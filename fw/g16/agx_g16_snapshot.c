@@ -10,9 +10,9 @@
 
 #include <linux/string.h>
 
+#include "fw/abi/agx_abi_control.h"
 #include "fw/agx_snapshot.h"
 #include "fw/g16/abi/agx_g16_abi_compute.h"
-#include "fw/g16/abi/agx_g16_abi_control.h"
 #include "fw/g16/abi/agx_g16_abi_render.h"
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_lanes.h"
@@ -92,15 +92,15 @@ static void agx_g16_snapshot_rings(struct agx_g16 *g16, struct agx_snapshot *sna
 		agx_snapshot_begin(snapshot, AGX_DUMP_RING);
 		agx_g16_name_channel(snapshot, "name", number);
 		agx_snapshot_text(snapshot, "writer", "host");
-		agx_snapshot_number(snapshot, "entries", AGX_G16_CHANNEL_SLOTS);
+		agx_snapshot_number(snapshot, "entries", AGX_CHANNEL_SLOTS);
 		agx_snapshot_number(snapshot, "write", agx_g16_channel_tail(channel));
 		agx_snapshot_number(snapshot, "read_last_seen",
-				    channel->acknowledged % AGX_G16_CHANNEL_SLOTS);
+				    channel->acknowledged % AGX_CHANNEL_SLOTS);
 		agx_snapshot_end(snapshot);
 	}
 
 	for (int ring = 0; ring < AGX_G16_RX_RINGS; ring++) {
-		const struct agx_g16_ring_state *state = g16->rx[ring];
+		const struct agx_abi_ring_state *state = g16->rx[ring];
 
 		agx_snapshot_begin(snapshot, AGX_DUMP_RING);
 		agx_g16_name_rx_ring(snapshot, "name", ring);
@@ -115,17 +115,17 @@ static void agx_g16_snapshot_rings(struct agx_g16 *g16, struct agx_snapshot *sna
 static const char *agx_g16_event_name(const union agx_g16_event *event)
 {
 	switch (le32_to_cpu(event->type)) {
-	case AGX_G16_EVENT_FAULT:
+	case AGX_EVENT_FAULT:
 		return "fault";
-	case AGX_G16_EVENT_COMPLETION:
+	case AGX_EVENT_COMPLETION:
 		return "completion";
-	case AGX_G16_EVENT_HALT:
+	case AGX_EVENT_HALT:
 		return "halt";
-	case AGX_G16_EVENT_TVB_GROW:
+	case AGX_EVENT_TVB_GROW:
 		return "tvb_grow";
-	case AGX_G16_EVENT_TVB_LIMIT:
+	case AGX_EVENT_TVB_LIMIT:
 		return "tvb_limit";
-	case AGX_G16_EVENT_POOL_ADDED:
+	case AGX_EVENT_POOL_ADDED:
 		return "pool_added";
 	default:
 		return "unknown";
@@ -166,10 +166,10 @@ static void agx_g16_snapshot_records(struct agx_g16 *g16, struct agx_snapshot *s
 static void agx_g16_snapshot_control(struct agx_g16 *g16, struct agx_snapshot *snapshot)
 {
 	const struct agx_g16_channel *channel = &g16->channels[AGX_G16_CONTROL_CHANNEL];
-	const union agx_g16_control_record *records = channel->ring;
+	const union agx_abi_control_record *records = channel->ring;
 
 	for (u64 age = min(channel->sent, AGX_G16_RECENT_RECORDS); age; age--) {
-		u32 index = (channel->sent - age) % AGX_G16_CHANNEL_SLOTS;
+		u32 index = (channel->sent - age) % AGX_CHANNEL_SLOTS;
 
 		agx_snapshot_begin(snapshot, AGX_DUMP_RECORD);
 		agx_g16_name_channel(snapshot, "ring", channel->number);

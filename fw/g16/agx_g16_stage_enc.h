@@ -4,12 +4,7 @@
 
 /* What the vertex and fragment encoders share. */
 
-#include <linux/bitfield.h>
-#include <linux/log2.h>
-
-#include <uapi/drm/asahi_drm.h>
-
-#include "fw/g16/agx_g16_geometry.h"
+#include "fw/agx_pass_enc.h"
 #include "fw/g16/agx_g16_render_enc.h"
 #include "fw/g16/agx_g16_work_enc.h"
 
@@ -18,27 +13,20 @@
 #define AGX_G16_FRAGMENT_UUID		0x0900a6ba
 #define AGX_G16_RENDER_ENCODER_ID	0x08009f52
 
-/* Fields of registers that both engines have */
-#define AGX_G16_UTILE_UNIT		16
-#define AGX_G16_UTILE_SHAPE_WIDTH	GENMASK(1, 0)
-#define AGX_G16_UTILE_SHAPE_HEIGHT	GENMASK(3, 2)
-#define AGX_G16_UTILE_CONFIG_SAMPLES	GENMASK(1, 0)
-#define AGX_G16_UTILE_CONFIG_SHAPE	GENMASK(15, 12)
-#define AGX_G16_LAST_TILE_X		GENMASK(8, 0)
-#define AGX_G16_LAST_TILE_Y		GENMASK(20, 12)
-
 /**
  * struct agx_g16_render - A render that is being encoded
  * @cmd: the client's command
  * @args: the kernel's choices
- * @geometry: of its frame
+ * @pass: what the registers are made from
+ * @scratch_gpu: client address of its &struct agx_g16_render_scratch
  * @vertex: identity of the vertex work
  * @fragment: identity of the fragment work
  */
 struct agx_g16_render {
 	const struct drm_asahi_cmd_render *cmd;
 	const struct agx_g16_render_args *args;
-	struct agx_g16_geometry geometry;
+	struct agx_pass pass;
+	u64 scratch_gpu;
 	struct agx_g16_work_id vertex;
 	struct agx_g16_work_id fragment;
 };
@@ -49,28 +37,7 @@ struct agx_g16_render {
 
 /* The client address of a member of the fixed pages of the render's scratch area. */
 #define AGX_G16_SCRATCH_GPU(r, member) \
-	(agx_g16_fixed_scratch_gpu(r) + offsetof(struct agx_g16_render_scratch, member))
-
-static inline u64 agx_g16_fixed_scratch_gpu(const struct agx_g16_render *r)
-{
-	return r->args->scratch_gpu + r->geometry.fixed_offset;
-}
-
-static inline u64 agx_g16_tail_pointers_gpu(const struct agx_g16_render *r)
-{
-	return r->args->scratch_gpu + r->geometry.tail_pointers_offset;
-}
-
-static inline bool agx_g16_is_layered(const struct agx_g16_render *r)
-{
-	return r->cmd->layers > 1;
-}
-
-static inline u64 agx_g16_heap_metadata_gpu(const struct agx_g16_render *r)
-{
-	return AGX_G16_SCRATCH_GPU(r, metadata) +
-	       (agx_g16_is_layered(r) ? AGX_G16_LAYER_METADATA_SIZE : 0);
-}
+	((r)->scratch_gpu + offsetof(struct agx_g16_render_scratch, member))
 
 /* Where the GPU sees @offset of the slot, which is in page @index of the alias. */
 static inline u64 agx_g16_render_alias(const struct agx_g16_render *r, u32 index, size_t offset)
@@ -86,7 +53,7 @@ static inline u64 agx_g16_tvb_manager_va(const struct agx_g16_render *r)
 static inline u64 agx_g16_scene_va(const struct agx_g16_render *r)
 {
 	return r->args->tvb.va + offsetof(struct agx_g16_tvb_memory, scenes) +
-	       r->args->scene * sizeof(struct agx_g16_tvb_scene);
+	       r->args->scene * sizeof(struct agx_abi_tvb_scene);
 }
 
 /* A queue's render works are counted together, each fragment work before its vertex work. */
@@ -105,33 +72,15 @@ static inline u64 agx_g16_render_tag(const struct agx_g16_work_id *id)
 	return (u64)AGX_G16_RENDER_ENCODER_ID << 32 | id->uuid;
 }
 
-static inline u32 agx_g16_utile_shape(const struct agx_g16_render *r)
-{
-	return FIELD_PREP(AGX_G16_UTILE_SHAPE_WIDTH, r->cmd->utile_width_px / AGX_G16_UTILE_UNIT) |
-	       FIELD_PREP(AGX_G16_UTILE_SHAPE_HEIGHT, r->cmd->utile_height_px / AGX_G16_UTILE_UNIT);
-}
-
-static inline u32 agx_g16_utile_config(const struct agx_g16_render *r)
-{
-	return FIELD_PREP(AGX_G16_UTILE_CONFIG_SHAPE, agx_g16_utile_shape(r)) |
-	       FIELD_PREP(AGX_G16_UTILE_CONFIG_SAMPLES, ilog2(r->cmd->samples));
-}
-
-static inline u32 agx_g16_last_tile(const struct agx_g16_render *r)
-{
-	return FIELD_PREP(AGX_G16_LAST_TILE_X, r->geometry.tiles_x - 1) |
-	       FIELD_PREP(AGX_G16_LAST_TILE_Y, r->geometry.tiles_y - 1);
-}
-
 /* The fields of a zeroed tail that both works fill alike. */
 static inline void agx_g16_render_tail_encode(struct agx_g16_render_tail *tail,
 					      const struct agx_g16_render *r,
 					      const struct agx_g16_stage_args *stage, u64 records)
 {
-	u64 record = records + (agx_g16_is_layered(r) ? AGX_G16_RENDER_RECORD_SIZE : 0);
+	u64 record = records + (agx_is_layered(r->cmd) ? AGX_G16_RENDER_RECORD_SIZE : 0);
 
 	tail->last_layer = cpu_to_le64(r->cmd->layers - 1);
-	agx_g16_time_pair_encode(&tail->times.user, stage->timestamps.start, stage->timestamps.end);
+	agx_time_pair_encode(&tail->times.user, stage->timestamps.start, stage->timestamps.end);
 	tail->pool = cpu_to_le64(r->args->command.pool);
 	tail->unk_8e = 1;
 	tail->record = cpu_to_le64(record);

@@ -37,10 +37,10 @@ static struct agx_g16_vm *agx_g16_tiler_vm(const struct agx_g16_tiler *tiler)
 	return container_of(tiler->item.borrower, struct agx_g16_vm, tiler);
 }
 
-static struct agx_g16_tvb_slot *agx_g16_tiler_entry(struct agx_g16 *g16,
+static struct agx_abi_tvb_slot *agx_g16_tiler_entry(struct agx_g16 *g16,
 						    const struct agx_g16_tiler *tiler)
 {
-	struct agx_g16_tvb_slot *table = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_TVB_TABLE);
+	struct agx_abi_tvb_slot *table = agx_g16_boot_cpu(g16->boot, AGX_G16_VA_TVB_TABLE);
 
 	return &table[tiler->args.slot];
 }
@@ -120,7 +120,7 @@ static void agx_g16_tiler_detach(struct agx_stock *stock, struct agx_stock_item 
 	const struct agx_g16_tvb_addresses *gpu = tiler->args.gpu;
 
 	memset(agx_g16_tiler_entry(agx_g16_of_stock(stock), tiler), 0,
-	       sizeof(struct agx_g16_tvb_slot));
+	       sizeof(struct agx_abi_tvb_slot));
 
 	agx_space_unmap(space, gpu->scene_words, AGX_PAGE_SIZE);
 	agx_space_unmap(space, gpu->scene_data, AGX_PAGE_SIZE);
@@ -140,7 +140,7 @@ void agx_g16_tilers_init(struct agx_g16 *g16)
 
 	/* The frame's minimum is that of the M1 and M2; none is known for this chip. */
 	g16->base.tvb = (struct agx_tvb_geometry){
-		.block_size = AGX_G16_TVB_BLOCK_SIZE,
+		.block_size = AGX_TVB_BLOCK_SIZE,
 		.initial_blocks = AGX_G16_TVB_INITIAL_BLOCKS,
 		.max_blocks = AGX_G16_TVB_ORDINARY_BLOCKS,
 		.tiles_per_block = 128,
@@ -151,10 +151,10 @@ void agx_g16_tilers_init(struct agx_g16 *g16)
 u64 agx_g16_tvb_block_address(struct agx_fw_vm *base, u32 index)
 {
 	if (index < AGX_G16_TVB_INITIAL_BLOCKS)
-		return agx_g16_tvb_proven_addresses.first_block + index * AGX_G16_TVB_BLOCK_STRIDE;
+		return agx_g16_tvb_proven_addresses.first_block + index * AGX_TVB_BLOCK_STRIDE;
 
 	return to_agx_g16_vm(base)->growth +
-	       (index - AGX_G16_TVB_INITIAL_BLOCKS) * AGX_G16_TVB_BLOCK_STRIDE;
+	       (index - AGX_G16_TVB_INITIAL_BLOCKS) * AGX_TVB_BLOCK_STRIDE;
 }
 
 int agx_g16_tvb_prepare(struct agx_fw_vm *base)

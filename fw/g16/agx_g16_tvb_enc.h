@@ -7,7 +7,7 @@
 /**
  * struct agx_g16_tvb_addresses - Where a TVB's objects are in the client's render window
  * @scene_words: one zeroed page
- * @first_block: the initial blocks, %AGX_G16_TVB_BLOCK_STRIDE apart
+ * @first_block: the initial blocks, %AGX_TVB_BLOCK_STRIDE apart
  * @scene_data: one zeroed page
  * @unknown_area: named by the manager; reserved, but never mapped
  * @page_list: the same pages as &agx_g16_tvb_memory.page_list
@@ -37,17 +37,6 @@ struct agx_g16_tvb_args {
 	const struct agx_g16_tvb_addresses *gpu;
 };
 
-static inline u64 agx_g16_window_offset(u64 gpu_va)
-{
-	return gpu_va - AGX_G16_RENDER_WINDOW;
-}
-
-static inline bool agx_g16_in_render_window(u64 gpu_va, u64 size)
-{
-	return size <= AGX_G16_RENDER_WINDOW_SIZE &&
-	       agx_g16_window_offset(gpu_va) <= AGX_G16_RENDER_WINDOW_SIZE - size;
-}
-
 static inline u64 agx_g16_scene_word_gpu(const struct agx_g16_tvb_args *tvb, u32 scene)
 {
 	return tvb->gpu->scene_words + scene * AGX_G16_SCENE_WORD_SIZE;
@@ -55,7 +44,7 @@ static inline u64 agx_g16_scene_word_gpu(const struct agx_g16_tvb_args *tvb, u32
 
 static inline u64 agx_g16_scene_data_offset(const struct agx_g16_tvb_args *tvb, u32 scene)
 {
-	return agx_g16_window_offset(tvb->gpu->scene_data + scene * AGX_G16_SCENE_DATA_SIZE);
+	return agx_window_offset(tvb->gpu->scene_data + scene * AGX_G16_SCENE_DATA_SIZE);
 }
 
 /**
@@ -66,7 +55,7 @@ static inline u64 agx_g16_scene_data_offset(const struct agx_g16_tvb_args *tvb, 
 void agx_g16_tvb_encode(struct agx_g16_tvb_memory *memory, const struct agx_g16_tvb_args *tvb);
 
 /* Writes the TVB's whole entry of the device-wide table. */
-void agx_g16_tvb_slot_encode(struct agx_g16_tvb_slot *entry, const struct agx_g16_tvb_args *tvb);
+void agx_g16_tvb_slot_encode(struct agx_abi_tvb_slot *entry, const struct agx_g16_tvb_args *tvb);
 
 /* @stamp_value is that of the vertex work that follows the item. */
 void agx_g16_tvb_init_item_encode(struct agx_g16_tvb_init_item *item,
@@ -78,7 +67,7 @@ void agx_g16_tvb_init_item_encode(struct agx_g16_tvb_init_item *item,
  * @memory: the TVB's firmware memory
  * @index: the number of blocks listed so far
  * @count: blocks to add; @index + @count must not exceed %AGX_G16_TVB_MAX_BLOCKS
- * @first_block_gpu: client address; the others follow at %AGX_G16_TVB_BLOCK_STRIDE
+ * @first_block_gpu: client address; the others follow at %AGX_TVB_BLOCK_STRIDE
  */
 void agx_g16_tvb_append_blocks(struct agx_g16_tvb_memory *memory, u32 index, u32 count,
 			       u64 first_block_gpu);

@@ -84,7 +84,7 @@ const char *agx_g16_vm_layout(struct agx_fw *fw, const struct agx_range *kernel,
 
 const char *agx_g16_check_shader_base(struct agx_fw_vm *base, u64 shader_base)
 {
-	if (shader_base == AGX_G16_USC_BASE ||
+	if (shader_base == AGX_USC_BASE ||
 	    (shader_base == AGX_G16_UPSTREAM_USC_BASE && to_agx_g16_vm(base)->upstream))
 		return NULL;
 
@@ -94,12 +94,12 @@ const char *agx_g16_check_shader_base(struct agx_fw_vm *base, u64 shader_base)
 static void agx_g16_vm_place_heap(struct agx_g16_vm *vm, const struct agx_range *kernel)
 {
 	const u64 growth_size = (AGX_G16_TVB_ORDINARY_BLOCKS - AGX_G16_TVB_INITIAL_BLOCKS) *
-				AGX_G16_TVB_BLOCK_STRIDE;
+				AGX_TVB_BLOCK_STRIDE;
 	u64 start = vm->upstream ? agx_g16_upstream_heap.start : kernel->start;
 
-	vm->can_render = agx_g16_in_render_window(start, AGX_G16_HEAP_SIZE);
-	vm->heap = round_up(start, AGX_G16_TVB_PAGE_SIZE);
-	vm->growth = round_down(start + AGX_G16_HEAP_SIZE - growth_size, AGX_G16_TVB_PAGE_SIZE);
+	vm->can_render = agx_in_render_window(start, AGX_G16_HEAP_SIZE);
+	vm->heap = round_up(start, AGX_TVB_PAGE_SIZE);
+	vm->growth = round_down(start + AGX_G16_HEAP_SIZE - growth_size, AGX_TVB_PAGE_SIZE);
 }
 
 struct agx_fw_vm *agx_g16_vm_create(struct agx_fw *fw, struct agx_vm *mappings)

@@ -14,32 +14,6 @@ struct agx_g16_work_id agx_g16_work_identify(const struct agx_g16_lane_args *lan
 	};
 }
 
-/* Declares the entries before @end. */
-void agx_g16_registers_close(struct agx_g16_register_list *list, const struct agx_g16_register *end,
-			     u64 list_gpu)
-{
-	size_t count = end - list->entries;
-
-	list->entries_gpu = cpu_to_le64(list_gpu);
-	list->count = cpu_to_le16(count);
-	list->bytes = cpu_to_le16(count * sizeof(*end));
-}
-
-void agx_g16_samplers_encode(struct agx_g16_samplers *samplers, u64 heap, u32 count)
-{
-	samplers->heap_gpu = cpu_to_le64(heap);
-	samplers->count = cpu_to_le32(count);
-	samplers->limit = cpu_to_le32(count ? count + 1 : 0);
-}
-
-void agx_g16_params_encode(struct agx_g16_work_params *params, u32 encoder_id, u64 sampler_heap,
-			   u32 sampler_count)
-{
-	params->encoder_id = cpu_to_le32(encoder_id);
-	params->mask = cpu_to_le32(0xffffffff);
-	agx_g16_samplers_encode(&params->samplers, sampler_heap, sampler_count);
-}
-
 void agx_g16_stamps_encode(struct agx_g16_work_stamps *stamps, const struct agx_g16_work_id *id,
 			   u64 driver_stamp, bool flush)
 {
@@ -51,18 +25,12 @@ void agx_g16_stamps_encode(struct agx_g16_work_stamps *stamps, const struct agx_
 	stamps->uuid = cpu_to_le32(id->uuid);
 }
 
-void agx_g16_time_pair_encode(struct agx_g16_time_pair *pair, u64 start, u64 end)
-{
-	pair->start = cpu_to_le64(start);
-	pair->end = cpu_to_le64(end);
-}
-
 static void timestamp_op_encode(struct agx_g16_op_timestamp *op, enum agx_g16_opcode opcode,
 				const struct agx_g16_work_id *id,
 				const struct agx_g16_run_args *args)
 {
 	u64 pair = args->times + offsetof(struct agx_g16_work_times, internal);
-	u64 half = opcode == AGX_G16_OP_TIMESTAMP_END ? offsetof(struct agx_g16_time_pair, end) : 0;
+	u64 half = opcode == AGX_G16_OP_TIMESTAMP_END ? offsetof(struct agx_abi_time_pair, end) : 0;
 
 	op->opcode = cpu_to_le32(opcode);
 	op->fw_time = cpu_to_le64(args->times + offsetof(struct agx_g16_work_times, fw_time));

@@ -18,7 +18,7 @@ struct agx_g16_compute_work {
 	__le32 context_slot;
 	__le64 notifier;
 	AGX_DECLARE_PAD(0x018, 0x020);
-	struct agx_g16_register_list registers;
+	struct agx_abi_register_list registers;
 	AGX_DECLARE_PAD(0x72c, 0x760);
 	__le64 microseq;
 	__le32 microseq_size;
@@ -31,7 +31,7 @@ struct agx_g16_compute_work {
 		AGX_DECLARE_PAD(0x7d0, 0x7d4);
 	} __packed engine;
 	AGX_DECLARE_PAD(0x7d4, 0x7dc);
-	struct agx_g16_work_params params;
+	struct agx_abi_work_params params;
 	AGX_DECLARE_PAD(0x7fc, 0x800);
 	struct agx_g16_work_stamps stamps;
 	__le32 ordinal;
@@ -155,7 +155,7 @@ struct agx_g16_compute_slot {
 	__le32 driver_stamp;
 	AGX_DECLARE_PAD(0x4004, 0x4040);
 	/* Not in the descriptor, where the firmware reads it stale once the slot is reused. */
-	struct agx_g16_time_pair user_times;
+	struct agx_abi_time_pair user_times;
 	AGX_DECLARE_PAD(0x4050, 0x8000);
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_compute_slot, 0x8000);
@@ -164,7 +164,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_compute_slot, microseq, 0x1000, notifier, 0x14
 AGX_ASSERT_OFFSETS(struct agx_g16_compute_slot, waits, 0x1900, entry, 0x1a00,
 		   driver_stamp, AGX_G16_COMPUTE_CACHED_SIZE, user_times, 0x4040);
 
-/* Four areas that appear to receive saved state, as does the next structure. */
+/* Four areas that appear to receive saved state. */
 struct agx_g16_context_store {
 	u8 large[2][0xf400];
 	u8 small[2][0x800];
@@ -174,19 +174,11 @@ AGX_ASSERT_SIZE(struct agx_g16_context_store, 0x20000);
 AGX_ASSERT_OFFSETS(struct agx_g16_context_store, large[1], 0xf400, small[0], 0x1e800,
 		   small[1], 0x1f000);
 
-struct agx_g16_compute_preempt {
-	u8 state[0x1480];
-	__le64 cells[4];
-	AGX_DECLARE_PAD(0x14a0, 0x4000);
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_compute_preempt, AGX_G16_PAGE_SIZE);
-AGX_ASSERT_OFFSETS(struct agx_g16_compute_preempt, cells, 0x1480);
-
 /* In the client's address space, writable by the GPU; one for each unfinished command. */
 struct agx_g16_compute_scratch {
 	struct agx_g16_context_store context_store;
 	u8 status_page[AGX_G16_PAGE_SIZE];
-	struct agx_g16_compute_preempt preempt;
+	struct agx_abi_compute_preempt preempt;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_compute_scratch, 0x28000);
 AGX_ASSERT_OFFSETS(struct agx_g16_compute_scratch, status_page, 0x20000, preempt, 0x24000);

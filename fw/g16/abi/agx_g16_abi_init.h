@@ -19,29 +19,11 @@
  * Fields whose name ends in _f hold a float.
  */
 
-#include "fw/agx_abi.h"
+#include "fw/abi/agx_abi_init.h"
 #include "fw/g16/abi/agx_g16_abi_power.h"
 #include "fw/g16/agx_g16_map.h"
 
 #define AGX_G16_INIT_VERSION	0x0c89c357839204b8ULL
-
-/* The init message carries the low bits of the root's address. */
-#define AGX_G16_MSG_INIT	0x0081000000000000ULL
-#define AGX_G16_MSG_INIT_ROOT	0x00000fffffffffffULL
-
-/* One level of the page tables. */
-struct agx_g16_table_level {
-	u8 entry_size;
-	u8 unk_01;
-	u8 unk_02;
-	u8 index_shift;
-	__le16 entry_count;
-	__le16 table_size;
-	__le64 valid_bit;
-	__le64 address_mask;
-	__le64 index_mask;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_table_level, 0x20);
 
 struct agx_g16_root {
 	__le64 version;
@@ -51,10 +33,7 @@ struct agx_g16_root {
 	__le64 region_c;
 	AGX_DECLARE_PAD(0x28, 0x2c);
 	__le32 unk_2c;
-	__le16 page_size;
-	u8 page_bits;
-	u8 level_count;
-	struct agx_g16_table_level levels[3];
+	struct agx_abi_table_format tables;
 	AGX_DECLARE_PAD(0x94, 0xa8);
 	__le64 status_a;
 	__le64 status_b;
@@ -62,32 +41,18 @@ struct agx_g16_root {
 	__le64 extra;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_root, 0xc8);
-AGX_ASSERT_OFFSETS(struct agx_g16_root, main_config, 0x18, unk_2c, 0x2c, levels, 0x34,
+AGX_ASSERT_OFFSETS(struct agx_g16_root, main_config, 0x18, unk_2c, 0x2c, tables, 0x30,
 		   status_a, 0xa8);
-
-struct agx_g16_channel_entry {
-	__le64 read_cursor;
-	__le64 done_cursor;
-	__le64 write_cursor;
-	__le64 ring;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_channel_entry, 0x20);
-
-struct agx_g16_rx_entry {
-	__le64 state;
-	__le64 ring;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_rx_entry, 0x10);
 
 struct agx_g16_main_config {
 	__le64 hardware_data;
 	__le64 unk_008[2];
 	__le64 host_register;
-	struct agx_g16_channel_entry channels[AGX_G16_CHANNELS];
-	struct agx_g16_rx_entry event;
-	struct agx_g16_rx_entry log;
-	struct agx_g16_rx_entry trace;
-	struct agx_g16_rx_entry statistics;
+	struct agx_abi_channel_entry channels[AGX_G16_CHANNELS];
+	struct agx_abi_rx_entry event;
+	struct agx_abi_rx_entry log;
+	struct agx_abi_rx_entry trace;
+	struct agx_abi_rx_entry statistics;
 	__le64 log_text;
 	AGX_DECLARE_PAD(0x208, 0x254);
 	__le64 ta_stats;
@@ -114,19 +79,6 @@ AGX_ASSERT_OFFSETS(struct agx_g16_main_config, channels, 0x020, event, 0x1c0, lo
 AGX_ASSERT_OFFSETS(struct agx_g16_main_config, unk_2f8, 0x2f8, unk_3d8, 0x3d8, power, 0x469);
 
 #define AGX_G16_WINDOW_SLOTS		42	/* up to the last that is used */
-#define AGX_G16_WINDOW_WRITABLE		2
-
-/* Registers that the host has mapped for the firmware. */
-struct agx_g16_window_record {
-	__le64 pa;
-	__le64 va;
-	__le32 total_size;
-	__le32 instance_size;
-	__le64 tag;
-	__le32 flags;
-	AGX_DECLARE_PAD(0x24, 0x28);
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_window_record, 0x28);
 
 #define AGX_G16_VOLTAGE_COLUMNS		16
 
@@ -142,7 +94,7 @@ struct agx_g16_hardware_data {
 	AGX_DECLARE_PAD(0x0000, 0x0028);
 	__le64 timestamp_base;
 	AGX_DECLARE_PAD(0x0030, 0x0640);
-	struct agx_g16_window_record windows[AGX_G16_WINDOW_SLOTS];
+	struct agx_abi_window_record windows[AGX_G16_WINDOW_SLOTS];
 	AGX_DECLARE_PAD(0x0cd0, 0x0e90);
 	__le32 chip_id;
 	__le32 revision_major;

@@ -10,15 +10,11 @@
  * first use the descriptor and directory belong to the firmware and the GPU.
  */
 
-#include <linux/bits.h>
-#include <linux/sizes.h>
+#include "fw/abi/agx_abi_pool.h"
 
-#include "fw/agx_abi.h"
-
-#define AGX_G16_POOL_PAGE_SIZE		SZ_4K
 #define AGX_G16_POOL_BLOCK_SIZE		SZ_2M
-#define AGX_G16_POOL_BLOCK_PAGES	(AGX_G16_POOL_BLOCK_SIZE / AGX_G16_POOL_PAGE_SIZE)
-#define AGX_G16_POOL_BLOCK_STRIDE	0x208000	/* the gaps stay unmapped */
+#define AGX_G16_POOL_BLOCK_PAGES	(AGX_G16_POOL_BLOCK_SIZE / AGX_POOL_PAGE_SIZE)
+#define AGX_G16_POOL_BLOCK_STRIDE	(AGX_G16_POOL_BLOCK_SIZE + AGX_POOL_BLOCK_GAP)
 
 #define AGX_G16_COMPUTE_POOL_BLOCKS	16
 #define AGX_G16_COMPUTE_POOL_CAPACITY	0x3000
@@ -47,17 +43,8 @@ AGX_ASSERT_OFFSETS(struct agx_g16_pool_desc, slot, 0x08, directory_gpu, 0x14, ca
 AGX_ASSERT_OFFSETS(struct agx_g16_pool_desc, pages, 0x2c, block_table_gpu, 0x30,
 		   table_words, 0x48, use_count, 0x4c);
 
-/* A guess at the width: only 512 has been seen. */
-#define AGX_G16_POOL_BLOCK_PAGE_COUNT	GENMASK_ULL(63, 52)
-
-struct agx_g16_pool_block {
-	__le64 extent;		/* GPU address and AGX_G16_POOL_BLOCK_PAGE_COUNT */
-	AGX_DECLARE_PAD(0x08, 0x40);
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_pool_block, 0x40);
-
 struct agx_g16_pool_table {
-	struct agx_g16_pool_block blocks[0x400];
+	struct agx_abi_pool_block blocks[0x400];
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_pool_table, 0x10000);
 

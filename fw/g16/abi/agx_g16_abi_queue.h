@@ -11,25 +11,14 @@
  * one for each priority and engine, and then rings a doorbell.
  */
 
-#include <linux/bits.h>
-
-#include "fw/agx_abi.h"
+#include "fw/abi/agx_abi_queue.h"
 
 #define AGX_G16_PAGE_SIZE		0x4000
 
-#define AGX_G16_PRIORITIES		4	/* 0 is the highest */
-#define AGX_G16_CHANNEL_SLOTS		256
 #define AGX_G16_LANE_ENTRIES		0x500
-#define AGX_G16_EVENT_SLOTS		128
-#define AGX_G16_NO_EVENT_SLOT		0xffffffff
 
 /* Successive works of a lane must differ by exactly this much. */
 #define AGX_G16_STAMP_STEP		0x100
-
-/* Mailbox messages */
-#define AGX_G16_WORK_DOORBELL		0x0083000000000000ULL
-#define AGX_G16_DOORBELL_PRIORITY	GENMASK_ULL(3, 2)
-#define AGX_G16_DOORBELL_ENGINE		GENMASK_ULL(1, 0)
 
 enum agx_g16_engine {
 	AGX_G16_ENGINE_VERTEX,
@@ -52,31 +41,6 @@ enum agx_g16_barrier_kind {
 	AGX_G16_BARRIER_TIMESTAMPS = 1,	/* released once its user timestamps are stored too */
 };
 
-struct agx_g16_channel_slot {
-	__le64 tag;
-	__le64 queue_info;
-	__le32 engine;
-	__le16 head;
-	u8 event_slot;
-	u8 first;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_channel_slot, 0x18);
-AGX_ASSERT_OFFSETS(struct agx_g16_channel_slot, queue_info, 0x08, engine, 0x10, head, 0x14,
-		   event_slot, 0x16, first, 0x17);
-
-/* What tells priorities apart. The meaning of each field is unknown. */
-struct agx_g16_queue_profile {
-	__le32 unk_00;
-	__le32 priority;
-	__le64 unk_08;
-	__le32 unk_10;
-	AGX_DECLARE_PAD(0x14, 0x18);
-	__le32 unk_18;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_queue_profile, 0x1c);
-AGX_ASSERT_OFFSETS(struct agx_g16_queue_profile, priority, 0x04, unk_08, 0x08, unk_10, 0x10,
-		   unk_18, 0x18);
-
 /* A lane's header. The host writes it once, before the lane's first channel slot. */
 struct agx_g16_queue_info {
 	__le64 pointers;
@@ -85,7 +49,7 @@ struct agx_g16_queue_info {
 	__le64 scheduler_area;
 	__le32 fw_index[3];
 	__le32 event_slot;
-	struct agx_g16_queue_profile profile;
+	struct agx_abi_queue_profile profile;
 	__le32 unk_4c;
 	__le32 uuid;
 	AGX_DECLARE_PAD(0x54, 0x9c);
@@ -113,31 +77,6 @@ struct agx_g16_queue_pointers {
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_queue_pointers, 0x60);
 AGX_ASSERT_OFFSETS(struct agx_g16_queue_pointers, read, 0x30, write, 0x40, capacity, 0x50);
-
-/* The head of the firmware's list of active notifiers. */
-struct agx_g16_job_list {
-	__le64 first;
-	__le64 last_link;
-	AGX_DECLARE_PAD(0x10, 0x18);
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_job_list, 0x18);
-AGX_ASSERT_OFFSETS(struct agx_g16_job_list, last_link, 0x08);
-
-/* The firmware's scheduling state for a queue; unrelated to the MMU's context slots. */
-struct agx_g16_sched_context {
-	u8 table_index[2];	/* assigned by the firmware on first use */
-	AGX_DECLARE_PAD(0x02, 0x04);
-	u8 unk_04;
-	u8 unk_05;
-	AGX_DECLARE_PAD(0x06, 0x26);
-	u8 unk_26;
-	AGX_DECLARE_PAD(0x27, 0x33);
-	u8 unk_33;
-	AGX_DECLARE_PAD(0x34, 0x40);
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_sched_context, 0x40);
-AGX_ASSERT_OFFSETS(struct agx_g16_sched_context, unk_04, 0x04, unk_05, 0x05, unk_26, 0x26,
-		   unk_33, 0x33);
 
 /* Groups works into one completion report. The padding is the firmware's, even when idle. */
 struct agx_g16_notifier {
@@ -182,9 +121,9 @@ struct agx_g16_lane_memory {
 	AGX_DECLARE_PAD(0x24c0, 0x4000);
 	struct agx_g16_queue_pointers pointers;
 	AGX_DECLARE_PAD(0x4060, 0x4100);
-	struct agx_g16_job_list job_list;	/* the vertex lane's serves the whole queue */
+	struct agx_abi_job_list job_list;	/* the vertex lane's serves the whole queue */
 	AGX_DECLARE_PAD(0x4118, 0x4140);
-	struct agx_g16_sched_context context;	/* likewise */
+	struct agx_abi_sched_context context;	/* likewise */
 	AGX_DECLARE_PAD(0x4180, 0x5040);
 	__le32 stamp;				/* the firmware stamp, which barriers watch */
 	AGX_DECLARE_PAD(0x5044, 0x6080);

@@ -14,9 +14,6 @@
 #include "fw/g16/abi/agx_g16_abi_tvb.h"
 #include "fw/g16/abi/agx_g16_abi_work.h"
 
-/* Where the hardware expects shaders. Nothing is known to move it. */
-#define AGX_G16_USC_BASE	0x10000000000ULL
-
 /* The end of both descriptors. */
 struct agx_g16_render_tail {
 	struct agx_g16_work_stamps stamps;
@@ -50,7 +47,7 @@ struct agx_g16_vertex_work {
 	__le64 scene;
 	__le64 empty_buffer;
 	AGX_DECLARE_PAD(0x038, 0x040);
-	struct agx_g16_register_list registers;
+	struct agx_abi_register_list registers;
 	AGX_DECLARE_PAD(0x74c, 0x760);
 	__le64 tail_pointers_gpu;
 	__le64 tail_pointers_size;
@@ -63,7 +60,7 @@ struct agx_g16_vertex_work {
 		__le64 preempt_offset;	/* in the render window */
 		AGX_DECLARE_PAD(0x7b0, 0x83c);
 	} __packed engine;
-	struct agx_g16_work_params params;
+	struct agx_abi_work_params params;
 	u8 fw_85c[8];
 	u8 sync_grow;			/* ask the host before rendering partially */
 	AGX_DECLARE_PAD(0x865, 0x878);
@@ -148,33 +145,6 @@ AGX_ASSERT_OFFSETS(struct agx_g16_vertex_microseq, finish.fw_stamp, 0x2b0,
 AGX_ASSERT_OFFSETS(struct agx_g16_vertex_microseq, finish.has_attachments, 0x2ec,
 		   finish.fw_finish, 0x2ed, finish.unk_2f5, 0x2f5, end, 0x2fc);
 
-struct agx_g16_background_program {
-	__le64 resources;
-	__le64 address;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_background_program, 0x10);
-
-struct agx_g16_end_of_tile_program {
-	__le32 resources;
-	AGX_DECLARE_PAD(0x04, 0x08);
-	__le64 address;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_end_of_tile_program, 0x10);
-AGX_ASSERT_OFFSETS(struct agx_g16_end_of_tile_program, address, 0x08);
-
-/* A depth or stencil buffer. */
-struct agx_g16_zls_buffer {
-	__le64 load;
-	__le64 stride;
-	__le64 compression_stride;
-	__le64 store;
-	__le64 partial;
-	__le64 compression;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_zls_buffer, 0x30);
-AGX_ASSERT_OFFSETS(struct agx_g16_zls_buffer, stride, 0x08, compression_stride, 0x10, store, 0x18,
-		   partial, 0x20, compression, 0x28);
-
 struct agx_g16_fragment_work {
 	__le32 type;
 	__le64 counter;
@@ -186,56 +156,14 @@ struct agx_g16_fragment_work {
 	__le64 tvb_manager;
 	__le64 scene;
 	__le64 empty_buffer;
-	__le64 tile_map_gpu;
-	__le64 multisample_control;
-	__le32 samples;
-	__le32 macrotile_size;
-	AGX_DECLARE_PAD(0x058, 0x068);
-	__le32 merge_upper_x;
-	__le32 merge_upper_y;
-	AGX_DECLARE_PAD(0x070, 0x078);
-	__le64 tile_count;
-	struct agx_g16_register_list registers;
+	struct agx_abi_frame frame;
+	struct agx_abi_register_list registers;
 	AGX_DECLARE_PAD(0x78c, 0x7a0);
-	/* What the firmware builds the passes of a partial render from. All GPU addresses. */
-	struct agx_g16_partial_state {
-		__le64 depth_bias;
-		AGX_DECLARE_PAD(0x7a8, 0x7b0);
-		__le64 scissor;
-		AGX_DECLARE_PAD(0x7b8, 0x7c0);
-		__le64 occlusion;
-		AGX_DECLARE_PAD(0x7c8, 0x8f8);
-		struct agx_g16_background_program bg;
-		AGX_DECLARE_PAD(0x908, 0x928);
-		struct agx_g16_background_program partial_bg;
-		__le64 zls_control;
-		__le32 unk_940;
-		AGX_DECLARE_PAD(0x944, 0x948);
-		struct agx_g16_zls_buffer depth;
-		struct agx_g16_zls_buffer stencil;
-		AGX_DECLARE_PAD(0x9a8, 0x9b8);
-		__le32 tile_buffer_config;
-		AGX_DECLARE_PAD(0x9bc, 0x9c0);
-		__le64 isp_control;
-		__le32 width;
-		__le32 height;
-		__le64 unk_9d0;
-		__le64 tile_config;
-		AGX_DECLARE_PAD(0x9e0, 0x9f4);
-		struct agx_g16_end_of_tile_program eot;
-		AGX_DECLARE_PAD(0xa04, 0xa14);
-		struct agx_g16_end_of_tile_program partial_eot;
-		AGX_DECLARE_PAD(0xa24, 0xa28);
-		__le32 clear_depth;
-		__le32 clear_stencil;
-		__le64 sample_size;
-		AGX_DECLARE_PAD(0xa38, 0xa50);
-		__le64 zls_pixels;
-	} __packed partial;
+	struct agx_abi_partial_state partial;
 	u8 fw_a58[0x118];
 	u8 fw_busy[0x0c];
 	AGX_DECLARE_PAD(0xb7c, 0xb84);
-	struct agx_g16_work_params params;
+	struct agx_abi_work_params params;
 	__le32 process_empty_tiles;
 	__le32 unk_ba8;
 	__le32 multisampled;
@@ -250,21 +178,9 @@ AGX_ASSERT_SIZE(struct agx_g16_fragment_work, 0xcc0);
 AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, counter, 0x004, context_slot, 0x00c,
 		   microseq, 0x014, microseq_size, 0x01c, notifier, 0x020);
 AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, tvb_manager, 0x028, scene, 0x030,
-		   empty_buffer, 0x038, tile_map_gpu, 0x040, multisample_control, 0x048);
-AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, samples, 0x050, macrotile_size, 0x054,
-		   merge_upper_x, 0x068, merge_upper_y, 0x06c, tile_count, 0x078);
-AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, registers, 0x080, partial, 0x7a0,
-		   partial.scissor, 0x7b0, partial.occlusion, 0x7c0, partial.bg, 0x8f8);
-AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, partial.partial_bg, 0x928,
-		   partial.zls_control, 0x938, partial.unk_940, 0x940, partial.depth, 0x948);
-AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, partial.stencil, 0x978,
-		   partial.tile_buffer_config, 0x9b8, partial.isp_control, 0x9c0);
-AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, partial.width, 0x9c8, partial.height, 0x9cc,
-		   partial.unk_9d0, 0x9d0, partial.tile_config, 0x9d8, partial.eot, 0x9f4);
-AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, partial.partial_eot, 0xa14,
-		   partial.clear_depth, 0xa28, partial.clear_stencil, 0xa2c);
-AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, partial.sample_size, 0xa30,
-		   partial.zls_pixels, 0xa50, fw_a58, 0xa58, fw_busy, 0xb70, params, 0xb84);
+		   empty_buffer, 0x038, frame, 0x040);
+AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, registers, 0x080, partial, 0x7a0, fw_a58, 0xa58,
+		   fw_busy, 0xb70, params, 0xb84);
 AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, process_empty_tiles, 0xba4, unk_ba8, 0xba8,
 		   multisampled, 0xbac, fw_bb0, 0xbb0, fw_bb4, 0xbb4);
 AGX_ASSERT_OFFSETS(struct agx_g16_fragment_work, tail, 0xbc0, unk_c84, 0xc84);
@@ -401,6 +317,8 @@ AGX_ASSERT_OFFSETS(struct agx_g16_render_slot, fragment_wait, 0x0c000, fragment_
 AGX_ASSERT_OFFSETS(struct agx_g16_render_slot, vertex_driver_stamp, 0x18000,
 		   fragment_driver_stamp, 0x18040, work_count, 0x18080);
 
+#define AGX_G16_TILE_BUFFER_MAX_BLOCKS	128
+
 /* The heap's metadata follows this much for the layers, if there are several. */
 #define AGX_G16_LAYER_METADATA_SIZE	0x100
 
@@ -410,9 +328,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_render_slot, vertex_driver_stamp, 0x18000,
  */
 struct agx_g16_render_scratch {
 	u8 metadata[AGX_G16_PAGE_SIZE];
-	u8 preempt3[0x20];	/* the state of a suspended vertex work */
-	u8 preempt2[0x280];
-	u8 preempt1[0x3d60];
+	struct agx_abi_tiler_page tiler_page;
 	struct {
 		AGX_DECLARE_PAD(0x0000, 0x0240);
 		u8 status[0x3dc0];
@@ -429,8 +345,8 @@ struct agx_g16_render_scratch {
 	} __packed aux_framebuffer;
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_render_scratch, 0x14000);
-AGX_ASSERT_OFFSETS(struct agx_g16_render_scratch, preempt3, 0x4000, preempt2, 0x4020,
-		   preempt1, 0x42a0, vertex_page, 0x8000, vertex_page.status, 0x8240);
+AGX_ASSERT_OFFSETS(struct agx_g16_render_scratch, tiler_page, 0x4000, vertex_page, 0x8000,
+		   vertex_page.status, 0x8240);
 AGX_ASSERT_OFFSETS(struct agx_g16_render_scratch, fragment_page, 0xc000,
 		   fragment_page.status, 0xc2c0, aux_framebuffer, 0x10000,
 		   aux_framebuffer.unk_600, 0x10600);

@@ -2,26 +2,8 @@
 #ifndef AGX_G16_ABI_TVB_H
 #define AGX_G16_ABI_TVB_H
 
-/**
- * DOC: M4 tiled vertex buffer
- *
- * The heap in which the vertex engine leaves primitives for the fragment
- * engine. It grows in blocks of four pages, which are numbered from the start
- * of the render window. Each render in flight holds one of its scenes.
- */
-
-#include <linux/sizes.h>
-
+#include "fw/abi/agx_abi_tvb.h"
 #include "fw/g16/abi/agx_g16_abi_queue.h"
-
-/* The vertex engine takes client addresses as 32-bit offsets into this window. */
-#define AGX_G16_RENDER_WINDOW		0x1000000000ULL
-#define AGX_G16_RENDER_WINDOW_SIZE	SZ_4G
-
-#define AGX_G16_TVB_PAGE_SIZE		SZ_32K
-#define AGX_G16_TVB_BLOCK_PAGES		4
-#define AGX_G16_TVB_BLOCK_SIZE		(AGX_G16_TVB_BLOCK_PAGES * AGX_G16_TVB_PAGE_SIZE)
-#define AGX_G16_TVB_BLOCK_STRIDE	(AGX_G16_TVB_BLOCK_SIZE + AGX_G16_TVB_PAGE_SIZE)
 
 #define AGX_G16_TVB_INITIAL_BLOCKS	11
 #define AGX_G16_TVB_ORDINARY_BLOCKS	2193
@@ -31,84 +13,16 @@
 #define AGX_G16_SCENE_WORD_SIZE		4
 #define AGX_G16_SCENE_DATA_SIZE		0x30
 
-/* The firmware updates the counts when the TVB grows. */
-struct agx_g16_tvb_manager {
-	AGX_DECLARE_PAD(0x00, 0x0c);
-	__le32 slot;
-	AGX_DECLARE_PAD(0x10, 0x20);
-	__le64 page_list;
-	__le64 page_list_gpu;
-	__le32 page_list_size;
-	__le32 page_count;
-	__le32 max_blocks;
-	__le32 block_count;
-	AGX_DECLARE_PAD(0x40, 0x44);
-	__le64 block_list;
-	__le64 control;
-	__le32 last_page;
-	__le32 block_size;
-	AGX_DECLARE_PAD(0x5c, 0x64);
-	__le64 counter;
-	AGX_DECLARE_PAD(0x6c, 0x7c);
-	__le32 max_pages;
-	__le32 max_ordinary_pages;
-	__le32 unk_84;
-	AGX_DECLARE_PAD(0x88, 0x100);
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_tvb_manager, 0x100);
-AGX_ASSERT_OFFSETS(struct agx_g16_tvb_manager, slot, 0x0c, page_list, 0x20, page_list_gpu, 0x28,
-		   page_list_size, 0x30, page_count, 0x34);
-AGX_ASSERT_OFFSETS(struct agx_g16_tvb_manager, max_blocks, 0x38, block_count, 0x3c,
-		   block_list, 0x44, control, 0x4c, last_page, 0x54);
-AGX_ASSERT_OFFSETS(struct agx_g16_tvb_manager, block_size, 0x58, counter, 0x64, max_pages, 0x7c,
-		   max_ordinary_pages, 0x80, unk_84, 0x84);
-
-/* The meaning of the statistics is a guess, from the M1. */
-struct agx_g16_tvb_control {
-	__le32 total;		/* blocks that the host has supplied */
-	__le32 write_index;	/* always the same */
-	AGX_DECLARE_PAD(0x08, 0x40);
-	struct {
-		__le32 peak_pages;
-		AGX_DECLARE_PAD(0x44, 0x48);
-		__le32 overflows;
-		AGX_DECLARE_PAD(0x4c, 0x60);
-		__le32 reset;
-		AGX_DECLARE_PAD(0x64, 0x80);
-	} __packed stats;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_tvb_control, 0x80);
-AGX_ASSERT_OFFSETS(struct agx_g16_tvb_control, write_index, 0x04, stats, 0x40,
-		   stats.overflows, 0x48, stats.reset, 0x60);
-
-/* Written once: the firmware does not invalidate its cache before it reads a scene. */
-struct agx_g16_tvb_scene {
-	__le64 word_gpu;
-	__le64 word;
-	AGX_DECLARE_PAD(0x10, 0x28);
-	__le64 data_offset;	/* in the render window */
-	AGX_DECLARE_PAD(0x30, 0x40);
-	__le64 stats;
-	AGX_DECLARE_PAD(0x48, 0x4c);
-	__le32 unk_4c;
-	AGX_DECLARE_PAD(0x50, 0x54);
-	__le32 partial_renders;	/* a guess, from the M1 */
-	AGX_DECLARE_PAD(0x58, 0x80);
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_tvb_scene, 0x80);
-AGX_ASSERT_OFFSETS(struct agx_g16_tvb_scene, word, 0x08, data_offset, 0x28, stats, 0x40,
-		   unk_4c, 0x4c, partial_renders, 0x54);
-
 /*
  * The firmware caches all of this but the page of the counter. The page list is
  * also mapped in the client's address space, writable by the GPU.
  */
 struct agx_g16_tvb_memory {
-	struct agx_g16_tvb_manager manager;
+	struct agx_abi_tvb_manager manager;
 	AGX_DECLARE_PAD(0x00100, 0x04000);
-	struct agx_g16_tvb_scene scenes[AGX_G16_TVB_SCENES];
+	struct agx_abi_tvb_scene scenes[AGX_G16_TVB_SCENES];
 	AGX_DECLARE_PAD(0x06800, 0x08000);
-	struct agx_g16_tvb_control control;
+	struct agx_abi_tvb_control control;
 	AGX_DECLARE_PAD(0x08080, 0x0c000);
 	__le32 scene_words[AGX_G16_TVB_SCENES];
 	AGX_DECLARE_PAD(0x0c140, 0x10000);
@@ -122,17 +36,6 @@ AGX_ASSERT_OFFSETS(struct agx_g16_tvb_memory, scenes, 0x04000, control, 0x08000,
 		   scene_words, 0x0c000);
 AGX_ASSERT_OFFSETS(struct agx_g16_tvb_memory, counter, 0x10000, block_list, 0x14000,
 		   page_list, 0x24000);
-
-#define AGX_G16_TVB_PAGE_LIST_SHIFT	4
-
-/* One entry of the device-wide table of TVBs. Zeroing it ends the binding. */
-struct agx_g16_tvb_slot {
-	__le32 page_list;	/* offset in the render window, shifted */
-	__le32 page_count;	/* not updated on growth */
-	__le32 fw_cursors[2];
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_tvb_slot, 0x10);
-AGX_ASSERT_OFFSETS(struct agx_g16_tvb_slot, page_count, 0x04, fw_cursors, 0x08);
 
 /* Goes on the vertex lane, directly before a TVB's first render. */
 struct agx_g16_tvb_init_item {

@@ -14,6 +14,7 @@
  * firmware's, unless a name or comment says GPU.
  */
 
+#include "fw/abi/agx_abi_work.h"
 #include "fw/g16/abi/agx_g16_abi_queue.h"
 
 enum agx_g16_opcode {
@@ -29,48 +30,6 @@ enum agx_g16_opcode {
 	AGX_G16_OP_TIMESTAMP_START = 0x80000003,
 };
 
-struct agx_g16_register {
-	__le32 number;
-	__le64 value;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_register, 0x0c);
-
-struct agx_g16_register_list {
-	struct agx_g16_register entries[128];
-	__le64 unk_600[4];
-	AGX_DECLARE_PAD(0x620, 0x700);
-	__le64 entries_gpu;	/* the GPU fetches the list itself, through an alias */
-	__le16 count;
-	__le16 bytes;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_register_list, 0x70c);
-AGX_ASSERT_OFFSETS(struct agx_g16_register_list, unk_600, 0x600, entries_gpu, 0x700,
-		   count, 0x708, bytes, 0x70a);
-
-struct agx_g16_samplers {
-	__le64 heap_gpu;
-	__le32 count;
-	__le32 limit;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_samplers, 0x10);
-AGX_ASSERT_OFFSETS(struct agx_g16_samplers, count, 0x08, limit, 0x0c);
-
-struct agx_g16_work_params {
-	__le32 fw_timestamp;
-	__le32 encoder_id;
-	AGX_DECLARE_PAD(0x08, 0x0c);
-	union {
-		struct {
-			__le32 mask;
-			struct agx_g16_samplers samplers;
-		} __packed;
-		struct agx_g16_samplers unmasked_samplers;
-	} __packed;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_work_params, 0x20);
-AGX_ASSERT_OFFSETS(struct agx_g16_work_params, encoder_id, 0x04, mask, 0x0c, samplers, 0x10,
-		   unmasked_samplers, 0x0c);
-
 struct agx_g16_work_stamps {
 	__le64 driver_stamp;	/* written when the notifier reports */
 	__le64 fw_stamp;	/* written when the engine has finished */
@@ -85,17 +44,10 @@ AGX_ASSERT_SIZE(struct agx_g16_work_stamps, 0x28);
 AGX_ASSERT_OFFSETS(struct agx_g16_work_stamps, fw_stamp, 0x08, value, 0x10, event_slot, 0x14,
 		   flush, 0x1c, uuid, 0x20);
 
-/* Where to store two times; 0 for nowhere. The firmware consumes the addresses. */
-struct agx_g16_time_pair {
-	__le64 start;
-	__le64 end;
-} __packed;
-AGX_ASSERT_SIZE(struct agx_g16_time_pair, 0x10);
-
 struct agx_g16_work_times {
 	__le64 fw_time;
-	struct agx_g16_time_pair internal;	/* 24 MHz */
-	struct agx_g16_time_pair user;		/* nanoseconds */
+	struct agx_abi_time_pair internal;	/* 24 MHz */
+	struct agx_abi_time_pair user;		/* nanoseconds */
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_work_times, 0x28);
 AGX_ASSERT_OFFSETS(struct agx_g16_work_times, internal, 0x08, user, 0x18);

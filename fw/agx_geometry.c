@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 /**
- * DOC: M4 render geometry
+ * DOC: Render geometry
  *
  * A tile is 32 by 32 pixels and holds one, two or four utiles. A frame is always
  * 4 by 4 macrotiles, whose sides are a multiple of 4 tiles, so even one pixel is
  * laid out as 16 by 16 tiles. The sample count changes no buffer's size.
  */
 
-#include <linux/align.h>
 #include <linux/math.h>
+#include <linux/sizes.h>
 
 #include <uapi/drm/asahi_drm.h>
 
-#include "fw/g16/abi/agx_g16_abi_render.h"
-#include "fw/g16/agx_g16_geometry.h"
+#include "fw/agx_geometry.h"
 
 #define TILE_PIXELS			32
 #define FRAME_MACROTILES		4	/* on each side */
@@ -34,10 +33,9 @@ static u64 macrotile_array_size(u32 words, u32 layers)
 	return (u64)words * sizeof(u32) * FRAME_MACROTILES * FRAME_MACROTILES * layers;
 }
 
-struct agx_g16_geometry agx_g16_geometry_of(const struct drm_asahi_cmd_render *cmd)
+struct agx_geometry agx_geometry_of(const struct drm_asahi_cmd_render *cmd)
 {
-	struct agx_g16_geometry g;
-	u64 tile_map_size;
+	struct agx_geometry g;
 	u32 utiles;
 
 	g.tiles_x = DIV_ROUND_UP(cmd->width_px, TILE_PIXELS);
@@ -51,16 +49,14 @@ struct agx_g16_geometry agx_g16_geometry_of(const struct drm_asahi_cmd_render *c
 	g.tile_map_words = DIV_ROUND_UP(utiles * TILE_MAP_UTILE_SIZE, sizeof(u32));
 	g.tail_pointer_words = utiles * TAIL_POINTER_UTILE_SIZE / sizeof(u32);
 
-	tile_map_size = macrotile_array_size(g.tile_map_words, cmd->layers);
+	g.tile_map_size = macrotile_array_size(g.tile_map_words, cmd->layers);
 	g.tail_pointers_size = macrotile_array_size(g.tail_pointer_words, cmd->layers);
-	g.tail_pointers_offset = ALIGN(tile_map_size, AGX_G16_PAGE_SIZE);
-	g.fixed_offset = g.tail_pointers_offset + ALIGN(g.tail_pointers_size, AGX_G16_PAGE_SIZE);
 
 	return g;
 }
 
 /* The on-chip tile buffer that one utile needs. */
-u32 agx_g16_tile_buffer_blocks(const struct drm_asahi_cmd_render *cmd)
+u32 agx_tile_buffer_blocks(const struct drm_asahi_cmd_render *cmd)
 {
 	u32 samples = cmd->utile_width_px * cmd->utile_height_px * cmd->samples;
 
