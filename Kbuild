@@ -104,6 +104,18 @@ agx-y += \
 	fw/g16/agx_g16_work_enc.o
 
 agx-y += \
+	fw/g17/agx_g17_chip.o \
+	fw/g17/agx_g17_compute_enc.o \
+	fw/g17/agx_g17_geometry.o \
+	fw/g17/agx_g17_image.o \
+	fw/g17/agx_g17_initdata.o \
+	fw/g17/agx_g17_lane_map.o \
+	fw/g17/agx_g17_platform.o \
+	fw/g17/agx_g17_queue_enc.o \
+	fw/g17/agx_g17_render_enc.o \
+	fw/g17/agx_g17_tvb_enc.o
+
+agx-y += \
 	mmu/agx_bind.o \
 	mmu/agx_cache.o \
 	mmu/agx_context.o \

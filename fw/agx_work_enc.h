@@ -20,6 +20,15 @@
  */
 #define AGX_REG(reg, val) { .number = cpu_to_le32(reg), .value = cpu_to_le64(val) }
 
+/* Writes one entry at @next, and returns the place after it. */
+static inline struct agx_abi_register *agx_register_add(struct agx_abi_register *next, u32 number,
+							u64 value)
+{
+	*next = (struct agx_abi_register)AGX_REG(number, value);
+
+	return next + 1;
+}
+
 /* Copies @count entries to @next, and returns the place after them. */
 static inline struct agx_abi_register *
 agx_registers_append(struct agx_abi_register *next, const struct agx_abi_register *entries,

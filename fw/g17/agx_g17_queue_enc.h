@@ -138,7 +138,19 @@ void agx_g17_encode_sched_use(struct agx_g17_sched_record *record, u32 generatio
 /* The tick before the render that follows @serial others. */
 void agx_g17_encode_render_tick(union agx_abi_control_record *record, u64 serial);
 
-/* The parts that the compute and render encoders fill alike. */
+/* The rest is what the compute and render encoders share. */
+
+/* Declares the entries before @end in the list @member of the descriptor of @job. */
+#define AGX_G17_CLOSE_LIST(descriptor, member, end, job)	\
+	agx_registers_close(&(descriptor)->member.list, end,	\
+			    (job)->descriptor_low + offsetof(typeof(*(descriptor)), member))
+
+/* Tells running jobs apart. If @count were not cut, the 172nd render would fail. */
+static inline u32 agx_g17_job_tag(const struct agx_g17_job_args *job, u8 count)
+{
+	return job->queue->context << 8 | count;
+}
+
 void agx_g17_encode_bind_common(struct agx_g17_bind_item *item, const struct agx_g17_job_args *job,
 				bool first);
 void agx_g17_encode_tail(struct agx_g17_descriptor_tail *tail,
