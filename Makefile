@@ -93,7 +93,7 @@ check-kdir:
 	@packaging/check-kernel "$(KDIR)" >&2
 
 check-soc:
-	$(if $(filter t8132,$(SOC)),,$(error SOC=$(SOC) is not supported; only the M4, t8132, is))
+	$(if $(filter t8132 t8140,$(SOC)),,$(error SOC=$(SOC) is not t8132 (M4) or t8140 (A18 Pro)))
 
 .PHONY: all install uninstall packages module demo test kunit soak bench lint clean help
 .PHONY: check-kdir check-soc

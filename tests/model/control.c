@@ -100,7 +100,7 @@ static int set_one(struct model *m, char *word, bool booting, enum pass pass, FI
 	*text++ = '\0';
 	option = find_option(m, word, &owner);
 	if (!option) {
-		fprintf(error, "%s: no such option", word);
+		fprintf(error, "%s: no such option on the %s", word, m->chip->soc);
 		return -ENOENT;
 	}
 	if (option->boot_only && !booting) {
@@ -151,7 +151,7 @@ static int print_counters(struct model *m, const char *name, FILE *reply)
 	}
 	if (!name)
 		return 0;
-	fprintf(reply, "%s: no such counter", name);
+	fprintf(reply, "%s: no such counter on the %s", name, m->chip->soc);
 	return -ENOENT;
 }
 

@@ -14,10 +14,21 @@ void layout_begin(struct layout *l, struct model *m, const char *rule, struct sp
 	l->rule = rule;
 	l->span = span;
 	l->mismatches = 0;
+	l->writing = false;
 	if (bytes)
 		memcpy(l->unchecked, bytes, span.size);
 	else
 		mem_read(m, span, l->unchecked);
+}
+
+void layout_begin_writing(struct layout *l, size_t size)
+{
+	*l = (struct layout){ .span.size = size, .writing = true };
+}
+
+void layout_skip(struct layout *l, unsigned int offset, unsigned int size)
+{
+	memset(l->unchecked + offset, 0, size);
 }
 
 u64 layout_peek(const struct layout *l, unsigned int offset, unsigned int size)
@@ -25,12 +36,12 @@ u64 layout_peek(const struct layout *l, unsigned int offset, unsigned int size)
 	return get_le(l->unchecked + offset, size);
 }
 
-static u64 consume(struct layout *l, unsigned int offset, unsigned int size)
+static u64 consume(struct layout *l, unsigned int offset, unsigned int size, u64 expected)
 {
-	u64 value = layout_peek(l, offset, size);
+	u64 found = l->writing ? expected : layout_peek(l, offset, size);
 
-	memset(l->unchecked + offset, 0, size);
-	return value;
+	put_le(l->unchecked + offset, size, l->writing ? expected : 0);
+	return found;
 }
 
 /* Counts a mismatch, and says whether to report it. */
@@ -43,7 +54,7 @@ void layout_fields(struct layout *l, unsigned int base, const struct field *fiel
 {
 	for (const struct field *field = fields; field < fields + count; field++) {
 		u64 expected = bits(field->value, 8 * field->size - 1, 0);
-		u64 found = consume(l, base + field->offset, field->size);
+		u64 found = consume(l, base + field->offset, field->size, expected);
 
 		if (found != expected && mismatch(l))
 			violation(l->m, l->rule, "%s at %#lx: +%#x (%s) is %#lx, expected %#lx",
@@ -56,8 +67,8 @@ void layout_registers(struct layout *l, const char *rule, unsigned int base,
 		      const struct register_entry *entries, size_t count)
 {
 	for (size_t i = 0; i < count; i++, base += REGISTER_ENTRY_SIZE) {
-		u32 number = consume(l, base, 4);
-		u64 value = consume(l, base + 4, 8);
+		u32 number = consume(l, base, 4, entries[i].number);
+		u64 value = consume(l, base + 4, 8, entries[i].value);
 
 		if ((number != entries[i].number || value != entries[i].value) && mismatch(l))
 			violation(l->m, rule,

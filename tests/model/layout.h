@@ -9,7 +9,7 @@
 
 #include "mem.h"
 
-#define LAYOUT_MAX_SIZE		0x1000
+#define LAYOUT_MAX_SIZE		0x2240
 #define REGISTER_ENTRY_SIZE	12
 
 /* @value is cut to @size bytes. */
@@ -31,6 +31,7 @@ struct register_entry {
  * @rule: what a mismatch is reported as; may be changed between tables
  * @span: where the object is, and its name
  * @mismatches: how many were found so far
+ * @writing: fields are written into @unchecked, not checked
  * @unchecked: the object, with the fields checked so far zeroed
  */
 struct layout {
@@ -38,12 +39,19 @@ struct layout {
 	const char *rule;
 	struct span span;
 	unsigned int mismatches;
+	bool writing;
 	u8 unchecked[LAYOUT_MAX_SIZE];
 };
 
 /* Starts on a copy of @bytes, or of guest memory if that is NULL. */
 void layout_begin(struct layout *l, struct model *m, const char *rule, struct span span,
 		  const void *bytes);
+
+/* Starts on zeroes, and has the tables that follow make the object that they describe. */
+void layout_begin_writing(struct layout *l, size_t size);
+
+/* Accepts any bytes there. */
+void layout_skip(struct layout *l, unsigned int offset, unsigned int size);
 
 /* Reads a field that has not been checked yet. */
 u64 layout_peek(const struct layout *l, unsigned int offset, unsigned int size);

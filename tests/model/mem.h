@@ -62,6 +62,14 @@ struct span {
 #define GPU_SPAN(context, va, size, classes, name) \
 	((struct span){ (context), (va), (size), (classes), (name) })
 
+/* The @size bytes at @offset of @span. */
+static inline struct span within(struct span span, u64 offset, u64 size)
+{
+	span.va += offset;
+	span.size = size;
+	return span;
+}
+
 /*
  * Accesses to the kernel's objects. A page that is unmapped ("unmapped") or of
  * another class ("wrong-class") is fatal. Once the firmware is dead they all

@@ -4,15 +4,17 @@
 
 #include "control.h"
 #include "g16/chip.h"
+#include "g17/chip.h"
 #include "uat.h"
 
 /* Long enough for any host that is in the middle of a change to have finished it. */
 #define AUDIT_PERIOD_NS		(3 * NS_PER_S)
 
-static const struct chip *const chips[] = { &g16_chip };
+static const struct chip *const chips[] = { &g16_chip, &g17_chip };
 
 static const struct option options[] = {
-	{ "soc", offsetof(struct model, soc), .choices = CHOICES("t8132"), .boot_only = true },
+	{ "soc", offsetof(struct model, soc), .choices = CHOICES("t8132", "t8140"),
+	  .boot_only = true },
 	{ "layout", offsetof(struct model, upstream_layout), .choices = CHOICES("m4", "upstream") },
 	{ "seed", offsetof(struct model, seed), .max = UINT64_MAX },
 	{}

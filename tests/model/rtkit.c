@@ -52,8 +52,9 @@ static void update_irqs(struct rtkit *rtkit)
 
 static void trace_message(struct rtkit *rtkit, const char *to, unsigned int endpoint, u64 data)
 {
-	trace(rtkit->m, "message", "\"to\":\"%s\",\"endpoint\":%u,\"data\":\"%#lx\"", to, endpoint,
-	      data);
+	trace(rtkit->m, "message",
+	      "\"instance\":%u,\"to\":\"%s\",\"endpoint\":%u,\"data\":\"%#lx\"",
+	      rtkit->first_irq / RTKIT_IRQS, to, endpoint, data);
 }
 
 static void send(struct rtkit *rtkit, unsigned int endpoint, u64 data)
@@ -169,6 +170,7 @@ static bool set_power(struct rtkit *rtkit, u64 message)
 	bool on = rtkit->state == RTKIT_ON;
 
 	if (message == MESSAGE(SET_ASC_POWER, POWER_INIT)) {
+		rtkit->woken = true;
 		if (on)
 			send(rtkit, EP_MANAGEMENT, MESSAGE(ASC_POWER_IS, POWER_ON));
 	} else if (on && message == MESSAGE(SET_ASC_POWER, POWER_SLEEP) && !rtkit->host_on) {
@@ -202,7 +204,9 @@ static void receive(struct rtkit *rtkit, unsigned int endpoint, u64 message)
 	} else if (endpoint >= RTKIT_EP_FIRMWARE) {
 		rtkit->ops->message(rtkit, endpoint, message);
 	} else if (endpoint != EP_MANAGEMENT) {
-		if (endpoint != EP_CRASHLOG || message != crash_buffer_message(rtkit))
+		if (endpoint == EP_CRASHLOG && message == crash_buffer_message(rtkit))
+			rtkit->echoed = true;
+		else
 			violation(m, "rtkit-buffer",
 				  "message %#lx on endpoint %u; only an echo of %#lx on endpoint 1 is allowed",
 				  message, endpoint, crash_buffer_message(rtkit));

@@ -71,6 +71,8 @@ struct rtkit_message {
  * @started: the endpoints that the host has started
  * @host_on: the host's power state is "on"
  * @announced: the crash buffer has been announced
+ * @echoed: the host has echoed that
+ * @woken: the host has asked the firmware to wake up
  * @timer: paces the handshake
  * @sending: the first half of the message that the host is sending
  * @outbox: messages for the host, oldest first
@@ -88,6 +90,8 @@ struct rtkit {
 	u64 started;
 	bool host_on;
 	bool announced;
+	bool echoed;
+	bool woken;
 	struct timer timer;
 	u64 sending;
 	struct rtkit_message outbox[RTKIT_OUTBOX_SLOTS];

@@ -138,6 +138,7 @@ static u64 g13_shader(const struct walk *walk, u32 word)
 
 static void follow_link(struct walk *walk, u64 target)
 {
+	walk->result.links++;
 	if (target % 4) {
 		malformed(walk, "link target is misaligned");
 	} else if (walk->w[0] & LINK_IS_CALL) {

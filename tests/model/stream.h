@@ -55,6 +55,7 @@ enum stream_outcome {
  * @block: address of the last block read
  * @fault: for STREAM_FAULT, the address at fault
  * @blocks: blocks read
+ * @links: links among them
  * @draws: draws among them
  * @launches: compute launches among them
  * @vertices: vertices of all instances of all draws, saturating
@@ -66,6 +67,7 @@ struct stream_result {
 	u64 block;
 	u64 fault;
 	u64 blocks;
+	u64 links;
 	u64 draws;
 	u64 launches;
 	u64 vertices;

@@ -2,10 +2,6 @@
 /* From RUN to "ready": the init message, the opening records and the bootstrap barrier. */
 #include "g16.h"
 
-#define HANDOFF_MAGIC		0x4b1d000000000002
-#define HANDOFF_CONTEXT		0x18
-#define HANDOFF_UNK_640		0x640
-#define FW_TABLE_BITS		0x00200000000004cb
 #define CRASH_BUFFER_OFFSET	0x120000
 
 #define MESSAGE_INIT		0x81

@@ -52,7 +52,7 @@ bool g16_cursor_read(struct g16 *g, u64 offset, u64 *value)
 	u32 *cursor = find_cursor(g, offset, &channel);
 
 	if (cursor)
-		*value = g->wild_channels && cursor != &channel->tail ? G16_WILD_CURSOR : *cursor;
+		*value = g->wild_channels && cursor != &channel->tail ? WILD_CURSOR : *cursor;
 	return cursor;
 }
 
@@ -110,11 +110,11 @@ static void fetch_slot(struct g16 *g, unsigned int priority, enum g16_engine eng
 
 	mem_read(g->m, FW_SPAN(va, sizeof(bytes), FW_CACHED, "channel slot"), bytes);
 	trace_hex(g->m, "slot", bytes, sizeof(bytes), "\"engine\":\"%s\",\"priority\":%u",
-		  g16_engine_names[engine], priority);
+		  engine_names[engine], priority);
 	if (get_le(bytes + 0x10, 4) != engine || bytes[0x16] >= G16_EVENT_SLOTS || bytes[0x17] > 1)
 		fatal(g->m, "slot",
 		      "slot %u of the %s channel of priority %u has engine %lu, event slot %u and first %u",
-		      channel->read, g16_engine_names[engine], priority, get_le(bytes + 0x10, 4),
+		      channel->read, engine_names[engine], priority, get_le(bytes + 0x10, 4),
 		      bytes[0x16], bytes[0x17]);
 	if (g->m->dead)
 		return;
@@ -146,10 +146,10 @@ static void serve_channel(struct g16 *g, unsigned int priority, enum g16_engine 
 	while (channel->read != channel->rung && !g->m->dead)
 		fetch_slot(g, priority, engine);
 
-	if (g->opt.retire != RETIRE_LATE)
+	if (g->steering.retire != RETIRE_LATE)
 		channel->done = channel->read;
 	else if (!channel->timer.armed && channel->done != channel->read)
-		timer_start(g->m, &channel->timer, 2 * G16_LATE_NS);
+		timer_start(g->m, &channel->timer, 2 * LATE_NS);
 }
 
 /* A vertex work looks for its fragment work, so that is fetched first. */
@@ -233,7 +233,7 @@ static void serve_control(struct g16 *g)
 
 	if (!channel->timer.armed)
 		timer_start(g->m, &channel->timer,
-			    g->opt.retire == RETIRE_LATE ? G16_LATE_NS : CONTROL_NS);
+			    g->steering.retire == RETIRE_LATE ? LATE_NS : CONTROL_NS);
 }
 
 void g16_control_doorbell(struct g16 *g)

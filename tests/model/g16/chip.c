@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The M4 as the rest of the model sees it: its options, counters and commands. */
-#include <errno.h>
 #include <stdlib.h>
 
 #include "chip.h"
@@ -9,19 +8,10 @@
 #define EVENT_FAULT	0
 #define EVENT_UNKNOWN	0x2a
 #define MESSAGE_UNKNOWN	0x0043000000000001
-#define MAX_WORK_NS	(3600 * NS_PER_S)
 
 static void pause_changed(void *owner)
 {
 	g16_schedule(owner);
-}
-
-static void jitter_changed(void *owner)
-{
-	struct g16 *g = owner;
-
-	if (g->opt.jitter)
-		g->m->seed = g->opt.jitter;
 }
 
 static void reset_peaks(void *owner)
@@ -59,10 +49,10 @@ static void trigger(void *owner)
 		g16_interrupt(g);
 		break;
 	case TRIGGER_WILD_CURSOR:
-		g16_wild_cursor(g, &g->rings.event);
+		events_wild_cursor(&g->rings.events, &g->rings.events.ring);
 		break;
 	case TRIGGER_WILD_LOG_CURSOR:
-		g16_wild_cursor(g, &g->rings.log[G16_LOG_RINGS - 1]);
+		events_wild_cursor(&g->rings.events, &g->rings.log[G16_LOG_RINGS - 1]);
 		break;
 	case TRIGGER_WILD_CHANNEL_CURSOR:
 		g->wild_channels = true;
@@ -100,26 +90,10 @@ static const struct option options[] = {
 	{ OPTION(early_pool), .max = 1 },
 	{ OPTION(ignore_stop), .max = 1 },
 
-	{ OPTION(pause), .max = 1, .changed = pause_changed },
-	{ OPTION(work_ns), .initial = 20 * NS_PER_US, .max = MAX_WORK_NS },
-	{ "vertex_ns", offsetof(struct g16, opt.engine_ns[G16_VERTEX]), .max = MAX_WORK_NS },
-	{ "fragment_ns", offsetof(struct g16, opt.engine_ns[G16_FRAGMENT]), .max = MAX_WORK_NS },
-	{ "compute_ns", offsetof(struct g16, opt.engine_ns[G16_COMPUTE]), .max = MAX_WORK_NS },
-	{ OPTION(report_ns), .initial = 2 * NS_PER_US, .max = NS_PER_S },
-	{ OPTION(jitter), .max = UINT64_MAX, .changed = jitter_changed },
-	{ OPTION(retire), .choices = CHOICES("prompt", "early", "late") },
-	{ OPTION(drop_irq), .max = UINT64_MAX },
-	{ OPTION(irq_delay_ns), .max = NS_PER_S },
-	{ OPTION(double_events), .max = 1 },
-	{ OPTION(compute_exclusive), .max = 1 },
+	{ "pause", offsetof(struct g16, steering.pause), .max = 1, .changed = pause_changed },
 	{ OPTION(reset_peaks), .max = 1, .changed = reset_peaks },
 
-	{ OPTION(inject), .choices = CHOICES("none", "fault", "hang", "crash", "stuck_fragment",
-					     "soft_fault", "lockup") },
-	{ OPTION(inject_on), .initial = G16_ENGINES,
-	  .choices = CHOICES("vertex", "fragment", "compute", "any") },
-	{ OPTION(inject_context), .max = CONTEXTS - 1 },
-	{ OPTION(inject_skip), .max = UINT64_MAX },
+	{ "inject", offsetof(struct g16, steering.inject), .choices = CHOICES(INJECTIONS) },
 	{ OPTION(inject_address), .initial = 0xdead0000, .max = BIT(42) - 1 },
 	{ OPTION(trigger), .changed = trigger,
 	  .choices = CHOICES("crash", "halt", "alarm", "unknown_event", "spurious_irq",
@@ -172,13 +146,12 @@ static const struct counter counters[] = {
 	COUNTER(in_flight), COUNTER(in_flight_max), COUNTER(lane_max),
 	COUNTER(compute_works_ahead_max),
 	COMPUTED(doorbells), COUNTER(doorbells_render), COUNTER(doorbells_compute),
-	COUNTER(doorbells_control), COUNTER(interrupts),
+	COUNTER(doorbells_control),
 	WORKS(0), WORKS(1), WORKS(2), WORKS(3), COUNTER(barriers), COUNTER(barriers_kind1),
 	COUNTER(contexts), COUNTER(contexts_max), COUNTER(contexts_destroyed), COUNTER(lanes),
 	{ "busy_ns_vertex", offsetof(struct g16, count.busy_ns[G16_VERTEX]) },
 	{ "busy_ns_fragment", offsetof(struct g16, count.busy_ns[G16_FRAGMENT]) },
 	{ "busy_ns_compute", offsetof(struct g16, count.busy_ns[G16_COMPUTE]) },
-	{ "last_context", offsetof(struct g16, last_context) },
 	COUNTER(faults), COUNTER(halts), COUNTER(recoveries), COUNTER(aborted), COUNTER(crashes),
 	COUNTER(wraps_channel), COUNTER(wraps_control), COUNTER(wraps_lane), COUNTER(wraps_stamp),
 	COUNTER(wraps_event), COUNTER(wraps_log), COUNTER(wraps_trace), COUNTER(wraps_stats),
@@ -192,6 +165,7 @@ static void *create(struct model *m)
 	g->m = m;
 	model_add_options(m, options, g);
 	model_add_counters(m, counters, g);
+	steering_init(m, &g->steering);
 	g16_engines_init(g);
 	g16_channels_reset(g);
 	g16_rings_reset(g);
@@ -206,7 +180,7 @@ static void reset(void *state)
 	g16_board_init(&g->board, g->opt.board, g->opt.tree);
 	g16_registers_reset(g);
 	g16_boot_reset(g);
-	jitter_changed(g);
+	steering_reset(&g->steering);
 }
 
 static void destroy(void *state)
@@ -215,7 +189,7 @@ static void destroy(void *state)
 
 	g16_queues_free(g);
 	g16_exec_destroy(g->executor);
-	g16_rings_free(g);
+	events_free(&g->rings.events);
 	guards_drop(g->m, &g->boot.guards);
 	free(g);
 }
@@ -244,45 +218,11 @@ static void audit(void *state)
 	g16_exec_audit(g->executor);
 }
 
-static int peek(struct g16 *g, const char *argument, FILE *reply)
-{
-	struct mapping found;
-	char *end;
-	u64 va = strtoull(argument, &end, 16);
-
-	if (end == argument || *end || va % sizeof(u64)) {
-		fprintf(reply, "%s: not a hexadecimal multiple of 8", argument);
-		return -EINVAL;
-	}
-	if (!mem_translate(g->m, g->last_context, va, &found))
-		return -ENOENT;
-	fprintf(reply, "%lx %s%s", phys_load(g->m, found.pa, sizeof(u64)),
-		found.class & GPU_READABLE ? "r" : "", found.class & GPU_WRITABLE ? "w" : "");
-	return 0;
-}
-
-static int last(struct g16 *g, const char *argument, FILE *reply)
-{
-	for (int i = 0; i < G16_ENGINES; i++) {
-		const struct g16_engine_state *engine = &g->engines[i];
-
-		if (strcmp(argument, g16_engine_names[i]))
-			continue;
-		print_hex(reply, engine->last, engine->last_size);
-		return engine->last_size ? 0 : -ENOENT;
-	}
-	fprintf(reply, "%s: not vertex, fragment or compute", argument);
-	return -EINVAL;
-}
-
 static int command(void *state, const char *verb, const char *argument, FILE *reply)
 {
-	if (!strcmp(verb, "peek"))
-		return peek(state, argument, reply);
-	if (!strcmp(verb, "last"))
-		return last(state, argument, reply);
-	fprintf(reply, "%s: the commands are set, get, counters, audit, peek and last", verb);
-	return -EINVAL;
+	struct g16 *g = state;
+
+	return steering_command(&g->steering, verb, argument, reply);
 }
 
 static void print_tree(void *state, FILE *out)

@@ -39,20 +39,8 @@
 
 enum { SAMPLERS_FAMILY, SAMPLERS_REFERENCE };
 
-/* What the work says of the command that was submitted. */
-struct compute_command {
-	u64 stream_base;
-	u64 stream_last;
-	u64 sampler_heap;
-	u64 sampler_count;
-	u64 ts_start;
-	u64 ts_end;
-	u64 launches;
-};
-
 struct g16_computes {
 	u64 samplers;
-	struct compute_command last;
 };
 
 struct compute {
@@ -116,7 +104,7 @@ static void check_registers(struct layout *l, const struct g16_work *work, u64 p
 }
 
 /* The reference layout lacks the leading mask whenever there is a heap. */
-static void check_samplers(struct g16_executor *x, struct layout *l, const struct g16_work *work,
+static void check_sampling(struct g16_executor *x, struct layout *l, const struct g16_work *work,
 			   struct compute_command *command)
 {
 	bool has_mask = x->computes->samplers == SAMPLERS_FAMILY ||
@@ -135,7 +123,7 @@ static void check_samplers(struct g16_executor *x, struct layout *l, const struc
 	if (has_mask || !heap)
 		layout_fields(l, 0, mask, ARRAY_SIZE(mask));
 	layout_fields(l, base, fields, ARRAY_SIZE(fields));
-	g16_check_samplers(x->m, work, heap, count);
+	check_samplers(x->m, work->va, heap, count);
 	command->sampler_heap = heap;
 	command->sampler_count = count;
 }
@@ -176,7 +164,7 @@ static void check_descriptor(struct g16_executor *x, const struct g16_work *work
 
 	layout_begin(&l, x->m, "compute-field",
 		     FW_SPAN(work->va, work->size, FW_CACHED, "compute descriptor"), work->bytes);
-	check_samplers(x, &l, work, &c->command);
+	check_sampling(x, &l, work, &c->command);
 	l.rule = "compute-field";
 	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	check_registers(&l, work, c->preempt.va);
@@ -310,9 +298,9 @@ void g16_compute_start(struct g16_executor *x, struct g16_work *work)
 {
 	struct compute *c = work->priv;
 
-	x->computes->last = c->command;
-	g16_check_zeroed(x->m, c->status_page);
-	g16_check_zeroed(x->m, c->preempt);
+	x->workload.compute = c->command;
+	check_zeroed(x->m, c->status_page);
+	check_zeroed(x->m, c->preempt);
 	g16_timestamps_start(x->m, &c->timestamps);
 }
 
@@ -330,18 +318,19 @@ static void leave_rubbish(struct model *m, const struct g16_work *work, const st
 	struct span area = c->ctx_store;
 
 	g16_use_storage(m, work, storage, ARRAY_SIZE(storage));
-	mem_fill(m, c->status_page, G16_RUBBISH);
-	mem_fill(m, c->preempt, G16_RUBBISH);
+	mem_fill(m, c->status_page, RUBBISH);
+	mem_fill(m, c->preempt, RUBBISH);
 	area.size = 0x100;
 	for (size_t i = 0; i < ARRAY_SIZE(ctx_store_areas); i++) {
 		area.va = c->ctx_store.va + ctx_store_areas[i];
-		mem_fill(m, area, G16_RUBBISH);
+		mem_fill(m, area, RUBBISH);
 	}
 }
 
 enum g16_step g16_compute_step(struct g16_executor *x, struct g16_work *work)
 {
 	struct compute *c = work->priv;
+	const struct gpu_access access = g16_access(x, work, 0);
 	struct stream_result result;
 	enum g16_step step;
 
@@ -352,11 +341,10 @@ enum g16_step g16_compute_step(struct g16_executor *x, struct g16_work *work)
 	}
 
 	c->walked = true;
-	if (!g16_touch_array(x, work, c->command.sampler_heap,
-			     G16_SAMPLER_SIZE * c->command.sampler_count, false))
+	if (!workload_touch_samplers(&access, c->command.sampler_heap, c->command.sampler_count))
 		return G16_FAULT;
 	step = g16_run_stream(x, work, c->command.stream_base, g16_pool_usc_base(c->pool), &result);
-	x->computes->last.launches = result.launches;
+	x->workload.compute.launches = result.launches;
 	return step;
 }
 
@@ -384,19 +372,8 @@ struct g16_computes *g16_computes_create(struct g16_executor *x)
 		{ "samplers", offsetof(struct g16_computes, samplers), .choices = sampler_layouts },
 		{}
 	};
-	static const struct counter counters[] = {
-		{ "compute_stream_base", offsetof(struct g16_computes, last.stream_base) },
-		{ "compute_stream_last", offsetof(struct g16_computes, last.stream_last) },
-		{ "compute_sampler_heap", offsetof(struct g16_computes, last.sampler_heap) },
-		{ "compute_sampler_count", offsetof(struct g16_computes, last.sampler_count) },
-		{ "compute_ts_start", offsetof(struct g16_computes, last.ts_start) },
-		{ "compute_ts_end", offsetof(struct g16_computes, last.ts_end) },
-		{ "compute_launches", offsetof(struct g16_computes, last.launches) },
-		{}
-	};
 	struct g16_computes *computes = model_alloc(sizeof(*computes));
 
 	model_add_options(x->m, options, computes);
-	model_add_counters(x->m, counters, computes);
 	return computes;
 }

@@ -9,8 +9,8 @@ bool g16_is_stuck(const struct g16 *g)
 
 static bool engines_may_run(const struct g16 *g)
 {
-	return !g->m->dead && !g->hung && g->halt.phase == PHASE_RUNNING && !g->opt.pause &&
-	       STAILQ_EMPTY(&g->rings.backlog);
+	return !g->m->dead && !g->hung && g->halt.phase == PHASE_RUNNING && !g->steering.pause &&
+	       !events_waiting(&g->rings.events);
 }
 
 /* The producer's stamp, and with kind 1 its user timestamps too, must have been stored. */
@@ -109,16 +109,6 @@ static void finish(struct g16 *g, struct g16_job *job)
 	g16_skip_aborted(g, job->lane);
 }
 
-/* With jitter, from nothing to twice the usual, and now and then far longer. */
-static u64 duration(struct g16 *g, enum g16_engine engine)
-{
-	u64 ns = g->opt.engine_ns[engine] ?: g->opt.work_ns;
-
-	if (!g->opt.jitter)
-		return ns;
-	return model_random(g->m) % (ns * (model_random(g->m) % 32 ? 2 : 32) + 1);
-}
-
 void g16_engine_vacate(struct g16 *g, enum g16_engine index)
 {
 	struct g16_engine_state *engine = &g->engines[index];
@@ -142,7 +132,7 @@ static void step(struct g16 *g, struct g16_job *job)
 		finish(g, job);
 		break;
 	case G16_BUSY:
-		timer_start(g->m, &job->timer, duration(g, job->work.engine));
+		timer_start(g->m, &job->timer, steering_duration(&g->steering, job->work.engine));
 		break;
 	case G16_STALLED:
 		g16_engine_vacate(g, job->work.engine);
@@ -162,25 +152,6 @@ static void step(struct g16 *g, struct g16_job *job)
 static void step_expired(struct timer *timer)
 {
 	g16_schedule(container_of(timer, struct g16_job, timer)->g);
-}
-
-/* Returns the injection that hits @work, and uses it up. */
-static unsigned int take_injection(struct g16 *g, const struct g16_work *work)
-{
-	struct g16_options *opt = &g->opt;
-	unsigned int injection = opt->inject;
-
-	if (!injection || (opt->inject_on != G16_ENGINES && opt->inject_on != work->engine) ||
-	    (opt->inject_context && opt->inject_context != work->context) ||
-	    (injection == INJECT_STUCK_FRAGMENT && work->engine != G16_FRAGMENT))
-		return INJECT_NONE;
-	if (opt->inject_skip) {
-		opt->inject_skip--;
-		return INJECT_NONE;
-	}
-	opt->inject = INJECT_NONE;
-	trace(g->m, "inject", "\"va\":\"%#lx\"", work->va);
-	return injection;
 }
 
 static void inject(struct g16 *g, struct g16_job *job, unsigned int injection)
@@ -210,7 +181,7 @@ static void start(struct g16 *g, struct g16_job *job)
 	job->started = true;
 	job->timer.expired = step_expired;
 	job->work.follows_compute = compute && compute->works;
-	g->last_context = job->work.context;
+	g->steering.last_context = job->work.context;
 	g->compute_starts += job->work.engine == G16_COMPUTE;
 	if (job->work.engine == G16_VERTEX)
 		g->count.compute_works_ahead_max = MAX(g->count.compute_works_ahead_max,
@@ -251,7 +222,7 @@ static bool may_start(struct g16 *g, enum g16_engine index)
 
 	if (index == G16_FRAGMENT && g->fragment_stuck)
 		return false;
-	if (index == G16_COMPUTE || !g->opt.compute_exclusive)
+	if (index == G16_COMPUTE || !g->steering.compute_exclusive)
 		return true;
 	return !compute->running && !best_ready_lane(g, compute);
 }
@@ -273,7 +244,8 @@ static bool serve(struct g16 *g, enum g16_engine index)
 	job = may_start(g, index) ? choose(g, engine) : NULL;
 	if (!job)
 		return false;
-	injection = job->started ? INJECT_NONE : take_injection(g, &job->work);
+	injection = job->started ? INJECT_NONE :
+		    steering_take_injection(&g->steering, index, job->work.context, job->work.va);
 	if (injection == INJECT_STUCK_FRAGMENT) {
 		g->fragment_stuck = true;
 		return false;

@@ -10,7 +10,7 @@ void g16_use_storage(struct model *m, const struct g16_work *work,
 {
 	for (size_t i = 0; i < count; i++)
 		mem_fill(m, FW_SPAN(work->va + storage[i].offset, storage[i].size, FW_CACHED,
-				    "descriptor"), G16_RUBBISH);
+				    "descriptor"), RUBBISH);
 }
 
 void g16_check_alias(struct model *m, struct g16_work *work, struct span object, u64 alias)
@@ -43,94 +43,22 @@ void g16_check_alias(struct model *m, struct g16_work *work, struct span object,
 	}
 }
 
-void g16_check_zeroed(struct model *m, struct span span)
+struct gpu_access g16_access(struct g16_executor *x, struct g16_work *work, u64 usc_base)
 {
-	u64 offset = mem_find_nonzero(m, span);
-
-	if (offset < span.size && !m->dead)
-		violation(m, "scratch-dirty", "%s at %#lx: byte +%#lx was not zeroed for this work",
-			  span.name, span.va, offset);
-}
-
-void g16_check_samplers(struct model *m, const struct g16_work *work, u64 heap, u64 count)
-{
-	if (!heap != !count || heap % 8 || count > G16_MAX_SAMPLERS)
-		violation(m, "samplers",
-			  "work at %#lx: %lu samplers at %#lx, expected none at 0, or at most %u at a multiple of 8",
-			  work->va, count, heap, G16_MAX_SAMPLERS);
-}
-
-bool g16_touch_array(struct g16_executor *x, struct g16_work *work, u64 va, u64 size, bool write)
-{
-	if (!x->touch_arrays || !va)
-		return true;
-	return write ? gpu_write(x->m, work->context, va, NULL, size, &work->fault) :
-		       gpu_read(x->m, work->context, va, NULL, size, &work->fault);
-}
-
-struct stream_reader {
-	struct model *m;
-	struct g16_work *work;
-};
-
-static bool read_stream(void *opaque, u64 va, void *to, size_t size, u64 *fault)
-{
-	const struct stream_reader *reader = opaque;
-	struct g16_work *work = reader->work;
-
-	if (gpu_read(reader->m, work->context, va, to, size, &work->fault))
-		return true;
-	*fault = work->fault.va;
-	return false;
+	return (struct gpu_access){ &x->workload, work->context, usc_base, &work->fault };
 }
 
 enum g16_step g16_run_stream(struct g16_executor *x, struct g16_work *work, u64 start,
 			     u64 usc_base, struct stream_result *result)
 {
-	struct stream_reader reader = { x->m, work };
-	const struct stream stream = {
-		.engine = work->engine == G16_COMPUTE ? STREAM_CDM : STREAM_VDM,
-		.dialect = usc_base == G16_USC_BASE ? STREAM_APPLE9 : STREAM_G13,
-		.start = start,
-		.usc_base = usc_base,
-		.window_base = G16_WINDOW,
-		.may_have_holes = work->engine == G16_VERTEX && work->follows_compute,
-		.read = read_stream,
-		.opaque = &reader,
-	};
+	const struct gpu_access access = g16_access(x, work, usc_base);
 
-	/* What the hardware records for a malformed block is unknown. */
-	work->fault = (struct gpu_fault){ .context = work->context, .reason = FAULT_NO_ACCESS };
-	*result = stream_walk(&stream);
-	work->fault.va = result->fault;
-
-	x->walked.draws += result->draws;
-	x->walked.vertices += result->vertices;
-	x->walked.launches += result->launches;
-	x->walked.threads += result->threads;
-	x->streams_stopped += result->outcome == STREAM_STOPPED;
-	if (result->outcome != STREAM_COMPLETE)
-		trace(x->m, "stream", "\"start\":\"%#lx\",\"block\":\"%#lx\",\"why\":\"%s\"", start,
-		      result->block, result->why);
-
+	*result = workload_run(&access, work->engine == G16_COMPUTE ? STREAM_CDM : STREAM_VDM,
+			       start, work->engine == G16_VERTEX && work->follows_compute);
 	if (result->outcome == STREAM_FAULT)
 		return G16_FAULT;
 	return result->outcome == STREAM_ENDLESS ? G16_ENDLESS : G16_BUSY;
 }
-
-static const struct option options[] = {
-	{ "touch_arrays", offsetof(struct g16_executor, touch_arrays), .max = 1 },
-	{}
-};
-
-static const struct counter counters[] = {
-	{ "draws", offsetof(struct g16_executor, walked.draws) },
-	{ "vertices", offsetof(struct g16_executor, walked.vertices) },
-	{ "launches", offsetof(struct g16_executor, walked.launches) },
-	{ "threads", offsetof(struct g16_executor, walked.threads) },
-	{ "streams_stopped", offsetof(struct g16_executor, streams_stopped) },
-	{}
-};
 
 struct g16_executor *g16_exec_create(struct model *m, struct g16 *g)
 {
@@ -139,8 +67,7 @@ struct g16_executor *g16_exec_create(struct model *m, struct g16 *g)
 	x->m = m;
 	x->g = g;
 	x->claims = claims_create(m);
-	model_add_options(m, options, x);
-	model_add_counters(m, counters, x);
+	workload_init(m, &x->workload);
 	x->pools = g16_pools_create(x);
 	x->tvbs = g16_tvbs_create(x);
 	x->computes = g16_computes_create(x);

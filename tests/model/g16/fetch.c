@@ -62,9 +62,9 @@ static bool read_work(struct g16 *g, struct g16_job *job, u64 va)
 	work->ordinal = lane->works;
 	work->queue_info = lane->info;
 
-	memcpy(g->engines[lane->engine].last, work->bytes, work->size);
-	g->engines[lane->engine].last_size = work->size;
-	trace_hex(g->m, g16_engine_names[lane->engine], work->bytes, work->size,
+	memcpy(g->steering.last[lane->engine].bytes, work->bytes, work->size);
+	g->steering.last[lane->engine].size = work->size;
+	trace_hex(g->m, engine_names[lane->engine], work->bytes, work->size,
 		  "\"va\":\"%#lx\",\"lane\":\"%#lx\",\"priority\":%u,\"context\":%u,\"event_slot\":%u,\"stamp\":%u",
 		  va, lane->info, lane->priority, work->context, work->event_slot, work->stamp);
 	return true;
@@ -134,7 +134,7 @@ static void read_barrier(struct g16 *g, struct g16_job *job, u64 va, struct g16_
 	guard_mapping(g->m, &job->work.guards,
 		      FW_SPAN(barrier->stamp, 4, FW_SHARED, "stamp that a barrier waits for"));
 	trace_hex(g->m, "barrier", bytes, sizeof(bytes), "\"engine\":\"%s\",\"kind\":%u",
-		  g16_engine_names[job->work.engine], barrier->after_timestamps);
+		  engine_names[job->work.engine], barrier->after_timestamps);
 }
 
 static void read_prefix(struct g16 *g, struct g16_job *job, const struct prefix *prefix)
@@ -330,7 +330,7 @@ static void fetch_item(struct g16 *g, struct g16_lane *lane, const struct g16_sl
 	} else {
 		fatal(g->m, "item-type",
 		      "entry %#x of %s lane %#lx, at %#lx, has type %u, which cannot follow %u barriers%s there",
-		      index, g16_engine_names[lane->engine], lane->info, va, type,
+		      index, engine_names[lane->engine], lane->info, va, type,
 		      prefix->barrier_count, prefix->tvb_init ? " and a TVB set-up item" : "");
 	}
 }

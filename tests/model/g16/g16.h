@@ -5,25 +5,17 @@
 
 #include "initdata.h"
 #include "lane.h"
-#include "rtkit.h"
+#include "ring.h"
+#include "soc.h"
 #include "uat.h"
 
 #define G16_CONTROL		G16_CHANNELS
 #define G16_LOG_RINGS		9
 #define G16_CONTEXT_INDICES	255
-#define G16_WILD_CURSOR		0x7fff0000
-
-/* How long the conditions that raise no interrupt take with "retire=late". */
-#define G16_LATE_NS		(2 * NS_PER_MS)
 
 /* The values of the options that are words, in the order of their tables in chip.c. */
-enum { ASC_COLD, ASC_RUNNING, ASC_USED };
-enum { ID_GOOD, ID_ZERO, ID_ONES };
 enum { ROOT_ZERO, ROOT_FILLED, ROOT_UNLINKED };
 enum { STEP_INIT = RTKIT_STEP_END, STEP_FIRST_RECORD, STEP_OPENING, STEP_POOL, STEP_BARRIER };
-enum { RETIRE_PROMPT, RETIRE_EARLY, RETIRE_LATE };
-enum { INJECT_NONE, INJECT_FAULT, INJECT_HANG, INJECT_CRASH, INJECT_STUCK_FRAGMENT,
-	INJECT_SOFT_FAULT, INJECT_LOCKUP };
 enum { TRIGGER_CRASH, TRIGGER_HALT, TRIGGER_ALARM, TRIGGER_UNKNOWN_EVENT, TRIGGER_SPURIOUS_IRQ,
 	TRIGGER_WILD_CURSOR, TRIGGER_WILD_LOG_CURSOR, TRIGGER_WILD_CHANNEL_CURSOR,
 	TRIGGER_FAULT_EVENT, TRIGGER_STRAY_HALT_EVENT, TRIGGER_UNKNOWN_MESSAGE };
@@ -36,15 +28,13 @@ enum { RECOVERY_ABORT, RECOVERY_COMPLETE, RECOVERY_NEVER, RECOVERY_DEAD_LANE, RE
 struct g16_options {
 	u64 board, tree, domain_on, asc, id, root;
 	u64 boot_stall, boot_crash, late_cursors, early_pool, ignore_stop;
-	u64 pause, work_ns, engine_ns[G16_ENGINES], report_ns, jitter, compute_exclusive;
-	u64 retire, drop_irq, irq_delay_ns, double_events;
-	u64 inject, inject_on, inject_context, inject_skip, inject_address, trigger;
+	u64 inject_address, trigger;
 	u64 halt_event, halt_list, recovery, fault_bank;
 	u64 reset_peaks;
 };
 
 struct g16_counters {
-	u64 register_writes, power_offs, interrupts;
+	u64 register_writes, power_offs;
 	u64 doorbells_render, doorbells_compute, doorbells_control;
 	u64 computes, renders, in_flight, in_flight_max, lane_max, compute_works_ahead_max;
 	u64 works[G16_PRIORITIES], barriers, barriers_kind1, busy_ns[G16_ENGINES];
@@ -112,39 +102,9 @@ struct g16_channel {
 	struct timer timer;
 };
 
-/**
- * struct g16_ring - a ring that the firmware writes
- * @name: for messages
- * @state: its state block
- * @data: its records
- * @slots: how many there are
- * @wraps: the counter of its wraps
- * @read: the host's index, when last seen
- * @write: the firmware's index
- * @full_since: when it was found full, or 0
- * @full_received: how many interrupts the host had taken by then
- * @wild: the write index in memory has been put out of range
- */
-struct g16_ring {
-	const char *name;
-	u64 state;
-	u64 data;
-	u32 slots;
-	u64 *wraps;
-	u32 read;
-	u32 write;
-	u64 full_since;
-	u64 full_received;
-	bool wild;
-};
-
-STAILQ_HEAD(g16_events, g16_event);
-
 struct g16_rings {
-	struct g16_ring event, log[G16_LOG_RINGS], trace, statistics;
-	struct g16_events backlog;	/* events that have found no room */
-	struct timer backlog_timer;
-	struct timer irq_timer;
+	struct events events;
+	struct ring log[G16_LOG_RINGS], trace, statistics;
 	u32 chatter;
 };
 
@@ -164,14 +124,13 @@ struct g16_engine_state {
 	TAILQ_HEAD(, g16_lane) lanes;	/* with jobs, least recently served first */
 	struct g16_job *running;
 	u64 running_since;
-	u8 last[G16_WORK_MAX_SIZE];	/* the descriptor fetched last */
-	size_t last_size;
 };
 
 struct g16 {
 	struct model *m;
 	struct g16_executor *executor;
 	struct g16_options opt;
+	struct steering steering;
 	struct g16_counters count;
 	struct g16_board board;
 	struct g16_config config;
@@ -196,7 +155,6 @@ struct g16 {
 	struct timer schedule_timer;
 	unsigned int jobs;
 	u64 compute_starts;
-	u64 last_context;	/* of the work started last */
 	bool hung;
 	bool fragment_stuck;
 	bool wild_channels;	/* the firmware's cursor registers read out of range */
@@ -234,13 +192,11 @@ void g16_channels_audit(struct g16 *g);
 
 /* rings.c */
 void g16_rings_reset(struct g16 *g);
-void g16_rings_free(struct g16 *g);
 void g16_interrupt(struct g16 *g);
 void g16_post_statistics(struct g16 *g, u32 type);
 
 /* Some log, trace and statistics records, as a busy firmware writes. */
 void g16_chatter(struct g16 *g);
-void g16_wild_cursor(struct g16 *g, struct g16_ring *ring);
 
 /* halt.c: @culprit and @fault may be NULL. */
 void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fault);

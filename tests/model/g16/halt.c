@@ -98,7 +98,7 @@ static void abort_job(struct g16 *g, struct g16_job *job)
 	g16_group_abort(job);
 	g16_exec_abort(g->executor, &job->work);
 	trace(g->m, "abort", "\"engine\":\"%s\",\"va\":\"%#lx\"",
-	      g16_engine_names[job->work.engine], job->work.va);
+	      engine_names[job->work.engine], job->work.va);
 }
 
 static void reset_engines(struct g16 *g)

@@ -171,8 +171,6 @@ static inline struct g16_job *job_of(struct g16_work *work)
 	return container_of(work, struct g16_job, work);
 }
 
-extern const char *const g16_engine_names[G16_ENGINES];
-
 /* queue.c */
 struct g16_lane *g16_lane_for_slot(struct g16 *g, const struct g16_slot *slot);
 void g16_lane_store(struct g16 *g, struct g16_lane *lane, unsigned int pointer, u32 index);

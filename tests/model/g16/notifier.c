@@ -110,7 +110,7 @@ static void take_driver_stamp(struct g16 *g, struct g16_group *group, struct g16
 	if (engine->driver_stamp && engine->driver_stamp != work->driver_stamp)
 		violation(g->m, "driver-stamp",
 			  "%s works of notifier %#lx name driver stamps %#lx and %#lx",
-			  g16_engine_names[work->engine], group->va, engine->driver_stamp,
+			  engine_names[work->engine], group->va, engine->driver_stamp,
 			  work->driver_stamp);
 	else if (!engine->driver_stamp && value != work->stamp - G16_STAMP_STEP)
 		violation(g->m, "driver-stamp", "driver stamp %#lx holds %#x, expected %#x",
@@ -194,7 +194,7 @@ static void report_group(struct g16 *g, const struct group_engine engines[G16_EN
 		event[4 + e->event_slot / 8] |= 1 << e->event_slot % 8;
 	}
 	g16_chatter(g);
-	for (u64 copies = 1 + g->opt.double_events; copies; copies--)
+	for (u64 copies = 1 + g->steering.double_events; copies; copies--)
 		g16_post_event(g, event);
 }
 
@@ -238,7 +238,7 @@ static void count_completion(struct g16 *g, struct g16_job *job)
 	g->count.renders += job->work.engine == G16_FRAGMENT;
 	g->count.computes += job->work.engine == G16_COMPUTE;
 	trace(g->m, "complete", "\"engine\":\"%s\",\"lane\":\"%#lx\",\"stamp\":%u",
-	      g16_engine_names[job->work.engine], job->lane->info, job->work.stamp);
+	      engine_names[job->work.engine], job->lane->info, job->work.stamp);
 }
 
 static void notifier_pass(struct g16 *g, struct g16_job *job)
@@ -251,11 +251,11 @@ static void notifier_pass(struct g16 *g, struct g16_job *job)
 	group = *job->group;
 	closes_group = job->closes_group;
 
-	if (g->opt.retire == RETIRE_EARLY)
+	if (g->steering.retire == RETIRE_EARLY)
 		retire(g, job);
 	else
 		timer_start(g->m, &job->timer,
-			    g->opt.retire == RETIRE_LATE ? G16_LATE_NS : RETIRE_NS);
+			    g->steering.retire == RETIRE_LATE ? LATE_NS : RETIRE_NS);
 	if (closes_group)
 		report_group(g, group.engines);
 }
@@ -271,7 +271,7 @@ static void job_expired(struct timer *timer)
 	} else if (job->state == JOB_FINISHED) {
 		job->state = JOB_TIMED;
 		g16_exec_complete(g->executor, &job->work);
-		timer_start(g->m, timer, g->opt.report_ns);
+		timer_start(g->m, timer, g->steering.report_ns);
 		g16_schedule(g);
 	} else if (job->state == JOB_TIMED) {
 		notifier_pass(g, job);
@@ -284,5 +284,5 @@ void g16_job_finished(struct g16 *g, struct g16_job *job)
 {
 	job->state = JOB_FINISHED;
 	job->timer.expired = job_expired;
-	timer_start(g->m, &job->timer, g->opt.report_ns);
+	timer_start(g->m, &job->timer, g->steering.report_ns);
 }

@@ -225,10 +225,10 @@ static void check_use_count(const struct g16_pool *pool)
 static bool is_upstream(struct model *m, unsigned int context)
 {
 	const u64 leaf_table_span = GPU_PAGE_SIZE * (GPU_PAGE_SIZE / 8);
-	u64 va = G16_UPSTREAM_USC_BASE + G16_WINDOW_SIZE;
+	u64 va = UPSTREAM_USC_BASE + WINDOW_SIZE;
 	struct mapping mapping;
 
-	while (va > G16_UPSTREAM_USC_BASE) {
+	while (va > UPSTREAM_USC_BASE) {
 		va -= GPU_PAGE_SIZE;
 		if (mem_translate(m, context, va, &mapping))
 			return true;
@@ -247,7 +247,7 @@ static bool replace(struct g16_pools *pools, struct g16_pool *pool, const struct
 		.va = va,
 		.for_compute = work->engine == G16_COMPUTE,
 		.context = work->context,
-		.usc_base = G16_USC_BASE,
+		.usc_base = USC_BASE,
 	};
 	memcpy(pool->descriptor, descriptor, DESCRIPTOR_SIZE);
 	if (!adopt(pool)) {
@@ -293,8 +293,8 @@ struct g16_pool *g16_pool_get(struct g16_pools *pools, const struct g16_work *wo
 	pool->claim.users++;
 	verify(pool, PAGES_SAMPLED);
 	check_use_count(pool);
-	if (m->upstream_layout && pool->usc_base == G16_USC_BASE && is_upstream(m, work->context))
-		pool->usc_base = G16_UPSTREAM_USC_BASE;
+	if (m->upstream_layout && pool->usc_base == USC_BASE && is_upstream(m, work->context))
+		pool->usc_base = UPSTREAM_USC_BASE;
 	return pool;
 }
 
@@ -333,7 +333,7 @@ void g16_pool_put(struct g16_pool *pool)
 
 u64 g16_pool_usc_base(const struct g16_pool *pool)
 {
-	return pool ? pool->usc_base : G16_USC_BASE;
+	return pool ? pool->usc_base : USC_BASE;
 }
 
 void g16_pools_audit(struct g16_pools *pools)

@@ -15,8 +15,6 @@
 #define CONTEXT_SIZE		0x40
 #define MAX_CAPACITY		0x10000
 
-const char *const g16_engine_names[G16_ENGINES] = { "vertex", "fragment", "compute" };
-
 static void register_context(struct g16 *g, struct g16_queue *queue, struct span context)
 {
 	const u8 state[] = { queue->index, queue->index, 4, 0, 1 + model_random(g->m) % 0xfe };
@@ -150,7 +148,7 @@ static struct g16_lane *new_lane(struct g16 *g, const struct g16_slot *slot)
 	if (queue && (queue->lanes[slot->engine] || queue->job_list != job_list))
 		fatal(g->m, "context-shared",
 		      "lane %#lx names scheduler context %#lx, which has another %s lane or another job list",
-		      span.va, context, g16_engine_names[slot->engine]);
+		      span.va, context, engine_names[slot->engine]);
 	if (g->m->dead)
 		return NULL;
 
@@ -197,8 +195,8 @@ struct g16_lane *g16_lane_for_slot(struct g16 *g, const struct g16_slot *slot)
 	else if (lane->engine != slot->engine || lane->priority != slot->priority)
 		fatal(g->m, "lane-channel",
 		      "lane %#lx moved from the %s channel of priority %u to the %s channel of priority %u",
-		      lane->info, g16_engine_names[lane->engine], lane->priority,
-		      g16_engine_names[slot->engine], slot->priority);
+		      lane->info, engine_names[lane->engine], lane->priority,
+		      engine_names[slot->engine], slot->priority);
 	else
 		guards_check(g->m, &lane->queue->guards);
 

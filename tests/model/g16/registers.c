@@ -2,37 +2,17 @@
 /* The power domain, and the registers of the coprocessor (asc) and of the GPU (sgx). */
 #include "g16.h"
 
-#define PS_TARGET		0xf
-#define PS_ACTUAL_SHIFT		4
-#define PS_ACTUAL		(0xf << PS_ACTUAL_SHIFT)
-#define PS_ON			0xf
-#define PS_CLOCK_GATED		0x4
-#define PS_OFF			0x0
 #define POWER_OFF_DELAY_NS	(40 * NS_PER_MS)
 #define WAKE_NS			(100 * NS_PER_US)
-
-#define CPU_CONTROL		0x44
-#define CPU_CONTROL_RUN		BIT(4)
-#define CPU_STATUS		0x48
-#define CPU_STATUS_RUNNING	BIT(0)
-#define CPU_STATUS_STOPPED	BIT(1)
 
 #define ENGINE_BUSY_0		0xc020
 #define ENGINE_BUSY_1		0xc120
 #define FAULT_SELECTOR		0xd800
 #define FAULT_STATUS		0xd8c0
 #define FAULT_ADDRESS		0xd8c8
-#define ID_VERSION		0xd04000
-#define ID_COUNTS_1		0xd04010
 #define ID_COUNTS_2		0xd04014
 #define ID_CLUSTERS		0xd0401c
 #define UNK_D06030		0xd06030
-#define CORE_MASK		0xe01500
-#define BRIDGE_0		0x1000104
-#define BRIDGE_1		0x1000108
-#define BRIDGE_ENABLE		BIT(0)
-
-static const u32 bridge_at_reset[] = { 0x00010000, 0x000413b0 };
 
 static u64 domain_on(void *owner)
 {
@@ -57,7 +37,7 @@ void g16_registers_reset(struct g16 *g)
 	};
 
 	model_add_counters(g->m, counters, &g->regs);
-	memcpy(g->regs.bridge, bridge_at_reset, sizeof(bridge_at_reset));
+	soc_reset_bridge(g->regs.bridge);
 	g->regs.domain = g->opt.domain_on ? PS_ON : PS_OFF;
 	if (g->opt.asc == ASC_RUNNING)
 		g->regs.cpu_control = CPU_CONTROL_RUN;
@@ -92,23 +72,9 @@ void g16_power_may_idle(struct g16 *g)
 	g->regs.idle_since = g->m->now;
 }
 
-static void write_domain(struct g16 *g, u32 value)
-{
-	if ((value & PS_TARGET) != PS_ON && g->m->uat->on) {
-		violation(g->m, "power-cut", "the domain's target was set to %u after RUN",
-			  value & PS_TARGET);
-		model_crash(g->m, "power cut");
-	}
-	g->regs.domain = value & ~PS_ACTUAL;
-}
-
 static void check_before_run(struct g16 *g)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(bridge_at_reset); i++)
-		if (g->regs.bridge[i] != (bridge_at_reset[i] | BRIDGE_ENABLE))
-			violation(g->m, "bridge", "at RUN sgx+%#zx is %#x, expected %#llx",
-				  BRIDGE_0 + 4 * i, g->regs.bridge[i],
-				  bridge_at_reset[i] | BRIDGE_ENABLE);
+	soc_check_bridge(g->m, g->regs.bridge);
 	if (g->regs.unk_d06030 != 6)
 		violation(g->m, "sgx-setup", "at RUN sgx+%#x is %#x, expected 6", UNK_D06030,
 			  g->regs.unk_d06030);
@@ -239,7 +205,7 @@ void g16_write(void *state, u64 pa, unsigned int size, u64 value)
 	struct g16 *g = state;
 
 	if (pa == G16_PMGR + G16_PS_GFX)
-		write_domain(g, value);
+		g->regs.domain = soc_write_domain(g->m, value);
 	if (pa - G16_SGX >= G16_SGX_SIZE)
 		return;
 

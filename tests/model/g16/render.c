@@ -12,7 +12,6 @@
 #define AUX_FB_VALUE		0x0000035b60000000
 /* How much of each scratch page the fragment work reads back. */
 #define MARK_SIZE		8
-#define PROGRAM_TAG_MASK	7ull
 #define SUSPENDED_NS		(100 * NS_PER_US)
 
 /**
@@ -20,21 +19,19 @@
  * @suspend: the option "render_suspend"
  * @suspensions: how often a work was suspended
  * @fetched: renders so far
- * @last: the command of the last render that started
- * @last_owner: that render, until it retires
+ * @last_owner: the last render that started, until it retires
  */
 struct g16_renders {
 	u64 suspend;
 	u64 suspensions;
 	u64 fetched;
-	struct render_command last;
 	const struct render *last_owner;
 };
 
 static void publish_command(const struct render *r)
 {
 	if (r->x->renders->last_owner == r)
-		r->x->renders->last = r->command;
+		r->x->workload.render = r->command;
 }
 
 static struct span record_span(const struct render_stage *stage)
@@ -85,13 +82,6 @@ void g16_render_fetch(struct g16_executor *x, struct g16_work *vertex, struct g1
 	g16_tvb_get(x->tvbs, &r->tvb);
 }
 
-static struct span within(struct span span, u64 offset, u64 size)
-{
-	span.va += offset;
-	span.size = size;
-	return span;
-}
-
 static void check_initial_scratch(const struct render *r)
 {
 	struct span aux = r->scratch[SCRATCH_AUX_FB];
@@ -99,9 +89,9 @@ static void check_initial_scratch(const struct render *r)
 	u64 words = mem_load(m, within(aux, AUX_FB_WORDS, 8));
 
 	for (size_t i = SCRATCH_METADATA; i < SCRATCH_AUX_FB; i++)
-		g16_check_zeroed(m, r->scratch[i]);
-	g16_check_zeroed(m, within(aux, 0, AUX_FB_WORDS));
-	g16_check_zeroed(m, within(aux, AUX_FB_WORDS + 8, aux.size - AUX_FB_WORDS - 8));
+		check_zeroed(m, r->scratch[i]);
+	check_zeroed(m, within(aux, 0, AUX_FB_WORDS));
+	check_zeroed(m, within(aux, AUX_FB_WORDS + 8, aux.size - AUX_FB_WORDS - 8));
 	if (words != AUX_FB_VALUE && !m->dead)
 		violation(m, "scratch-dirty", "%s at %#lx: +%#x is %#lx, expected %#lx", aux.name,
 			  aux.va, AUX_FB_WORDS, words, AUX_FB_VALUE);
@@ -158,31 +148,17 @@ void g16_render_start(struct render *r, struct g16_work *work)
 	g16_tvb_start(&r->tvb);
 }
 
-/* Reads the first word of a background and of an end-of-tile program. */
-static bool run_programs(const struct render *r, struct g16_work *work,
-			 const struct render_program *background, const struct render_program *end)
-{
-	const struct render_program *programs[] = { background, end };
-
-	for (size_t i = 0; i < ARRAY_SIZE(programs); i++)
-		if (programs[i]->usc &&
-		    !gpu_read(r->x->m, work->context,
-			      r->usc_base + (programs[i]->usc & ~PROGRAM_TAG_MASK), NULL, 4,
-			      &work->fault))
-			return false;
-	return true;
-}
-
 static enum g16_step take_pages(struct render *r, struct g16_work *work)
 {
+	const struct gpu_access access = g16_access(r->x, work, r->usc_base);
 	enum g16_step step = g16_tvb_supply(&r->tvb);
 
 	r->command.partials = r->tvb.partials;
 	r->command.tvb_blocks = g16_tvb_blocks(&r->tvb);
 	publish_command(r);
 
-	if (step == G16_BUSY && !run_programs(r, work, &r->command.partial_bg,
-					      &r->command.partial_eot))
+	if (step == G16_BUSY &&
+	    !workload_run_programs(&access, &r->command.partial_bg, &r->command.partial_eot))
 		return G16_FAULT;
 	if (step != G16_DONE)
 		return step;
@@ -203,30 +179,15 @@ static enum g16_step begin_vertex(struct render *r, struct g16_work *work)
 	return step == G16_BUSY ? take_pages(r, work) : step;
 }
 
-/* Only the sampler heap has a known size. A pass with no draw may have no scissor. */
-static bool touch_arrays(const struct render *r, struct g16_work *work)
-{
-	const struct render_command *c = &r->command;
-	const u64 buffers[] = {
-		c->depth.base, c->depth.comp_base, c->stencil.base, c->stencil.comp_base,
-	};
-
-	if (!g16_touch_array(r->x, work, c->sampler_heap, G16_SAMPLER_SIZE * c->sampler_count,
-			     false) ||
-	    !g16_touch_array(r->x, work, c->scissor_base, !!c->vertices, false))
-		return false;
-	for (size_t i = 0; c->zls_ctrl && i < ARRAY_SIZE(buffers); i++)
-		if (!g16_touch_array(r->x, work, buffers[i], 1, true))
-			return false;
-	return true;
-}
-
 static enum g16_step begin_fragment(struct render *r, struct g16_work *work)
 {
+	const struct gpu_access access = g16_access(r->x, work, r->usc_base);
+
 	r->stages[G16_FRAGMENT].phase = PHASE_RUNNING;
-	if (!touch_arrays(r, work))
+	if (!workload_touch_arrays(&access, &r->command) ||
+	    !workload_run_programs(&access, &r->command.bg, &r->command.eot))
 		return G16_FAULT;
-	return run_programs(r, work, &r->command.bg, &r->command.eot) ? G16_BUSY : G16_FAULT;
+	return G16_BUSY;
 }
 
 static void end_vertex(struct render *r, const struct g16_work *work)
@@ -253,8 +214,8 @@ static void end_fragment(struct render *r, const struct g16_work *work)
 	};
 
 	check_tiler_output(r);
-	mem_fill(r->x->m, r->scratch[SCRATCH_FRAGMENT_STATUS], G16_RUBBISH);
-	mem_fill(r->x->m, r->scratch[SCRATCH_AUX_FB], G16_RUBBISH);
+	mem_fill(r->x->m, r->scratch[SCRATCH_FRAGMENT_STATUS], RUBBISH);
+	mem_fill(r->x->m, r->scratch[SCRATCH_AUX_FB], RUBBISH);
 	g16_tvb_finish(&r->tvb);
 	g16_use_storage(r->x->m, work, storage, ARRAY_SIZE(storage));
 }
@@ -295,7 +256,7 @@ enum g16_step g16_render_step(struct render *r, struct g16_work *work)
 		end_vertex(r, work);
 	else
 		end_fragment(r, work);
-	mem_fill(r->x->m, record_span(stage), G16_RUBBISH);
+	mem_fill(r->x->m, record_span(stage), RUBBISH);
 	g16_timestamps_engine_done(r->x->m, &stage->timestamps);
 	stage->phase = PHASE_DONE;
 	return G16_DONE;
@@ -352,26 +313,8 @@ void g16_render_release(struct render *r, struct g16_work *work)
 	free(r);
 }
 
-#define LAST(name)		{ "render_" #name, offsetof(struct g16_renders, last.name) }
-#define LAST_OF(group, name) \
-	{ "render_" #group "_" #name, offsetof(struct g16_renders, last.group.name) }
-
 static const struct counter counters[] = {
 	{ "suspensions", offsetof(struct g16_renders, suspensions) },
-	LAST(stream_base), LAST(width), LAST(height), LAST(layers), LAST(samples),
-	LAST(sample_size), LAST(utile_width), LAST(utile_height), LAST(flags), LAST(ppp_ctrl),
-	LAST(multisamplectl), LAST(sampler_heap), LAST(sampler_count), LAST(scissor_base),
-	LAST(dbias_base), LAST(oclqry_base), LAST(zls_ctrl), LAST(zls_pixels),
-	LAST(merge_upper_x), LAST(merge_upper_y), LAST(clear_depth), LAST(clear_stencil),
-	LAST_OF(depth, base), LAST_OF(depth, comp_base),
-	LAST_OF(depth, stride), LAST_OF(depth, comp_stride),
-	LAST_OF(stencil, base), LAST_OF(stencil, comp_base),
-	LAST_OF(stencil, stride), LAST_OF(stencil, comp_stride),
-	LAST_OF(bg, usc), LAST_OF(bg, rsrc_spec),
-	LAST_OF(eot, usc), LAST_OF(eot, rsrc_spec),
-	LAST_OF(partial_bg, usc), LAST_OF(partial_bg, rsrc_spec),
-	LAST_OF(partial_eot, usc), LAST_OF(partial_eot, rsrc_spec),
-	LAST(vertices), LAST(partials), LAST(tvb_blocks),
 	{}
 };
 

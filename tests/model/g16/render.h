@@ -11,9 +11,6 @@
 #include "timestamps.h"
 #include "tvb.h"
 
-#define RENDER_PROCESS_EMPTY_TILES	BIT(1)
-#define RENDER_DBIAS_IS_INT		BIT(18)
-
 /* Where each stage's descriptor has its register list, and how much of it counts. */
 #define VERTEX_REGISTERS		0x40
 #define VERTEX_REGISTER_COUNT		65
@@ -26,68 +23,6 @@
 
 #define RENDER_RECORD_SIZE		0x40
 #define PREEMPT3_FLAG			BIT(50)
-#define CLEAR_STENCIL_FLAGS		0x300
-
-struct render_program {
-	u64 usc;
-	u64 rsrc_spec;
-};
-
-struct render_zls {
-	u64 base;
-	u64 comp_base;
-	u64 stride;
-	u64 comp_stride;
-};
-
-/* The command that was submitted, in the UAPI's units, and what came of it. */
-struct render_command {
-	u64 stream_base;
-	u64 width;
-	u64 height;
-	u64 layers;
-	u64 samples;
-	u64 sample_size;
-	u64 utile_width;
-	u64 utile_height;
-	u64 flags;
-	u64 ppp_ctrl;
-	u64 multisamplectl;
-	u64 sampler_heap;
-	u64 sampler_count;
-	u64 scissor_base;
-	u64 dbias_base;
-	u64 oclqry_base;
-	u64 zls_ctrl;
-	u64 zls_pixels;
-	u64 merge_upper_x;
-	u64 merge_upper_y;
-	u64 clear_depth;
-	u64 clear_stencil;
-	struct render_zls depth;
-	struct render_zls stencil;
-	struct render_program bg;
-	struct render_program eot;
-	struct render_program partial_bg;
-	struct render_program partial_eot;
-	u64 vertices;
-	u64 partials;
-	u64 tvb_blocks;
-};
-
-/*
- * Tiles are 32 by 32 pixels, and a frame is 4 by 4 macrotiles. The two word
- * counts are those of one macrotile's tile map and tail pointers.
- */
-struct render_geometry {
-	u64 tiles_x;
-	u64 tiles_y;
-	u64 macrotile_x;
-	u64 macrotile_y;
-	u64 region_words;
-	u64 tpc_words;
-	u64 tib_blocks;
-};
 
 /* The first two are sized by the frame. The others are one page each. */
 enum scratch_part {

@@ -7,11 +7,6 @@
  */
 #include "render.h"
 
-#define MAX_FRAME_SIDE		16384
-#define MAX_LAYERS		2048
-#define MAX_TIB_BLOCKS		128
-#define TIB_BLOCK_SIZE		2048
-#define TILE_SIDE		32
 #define MACROTILES		16
 #define ZLS_STRIDE_UNIT		0x4000
 #define RECORD_ALIGN		0x100
@@ -43,17 +38,12 @@ u64 render_pool_address(const struct g16_work *vertex)
 	return get_le(vertex->bytes + 0x8fe, 8);
 }
 
-static u64 ceil_div(u64 a, u64 b)
-{
-	return (a + b - 1) / b;
-}
-
 static struct render_program decode_program(const struct render *r, const char *name, u64 address,
 					    u64 spec)
 {
 	if (!address)
 		return (struct render_program){};
-	if (address - r->usc_base >= G16_WINDOW_SIZE)
+	if (address - r->usc_base >= WINDOW_SIZE)
 		violation(r->x->m, "shader-window",
 			  "program %s is at %#lx, expected it in the 4 GiB from %#lx", name,
 			  address, r->usc_base);
@@ -62,78 +52,22 @@ static struct render_program decode_program(const struct render *r, const char *
 
 static void decode_command(struct render *r)
 {
-	u64 utile_config = vertex_register(r, 9);
+	struct render_command *c = &r->command;
 
-	r->command = (struct render_command){
-		.stream_base = G16_WINDOW + vertex_register(r, 18),
-		.width = bits(fragment_register(r, 22), 31, 0),
-		.height = bits(fragment_register(r, 22), 63, 32),
-		.layers = vertex_field(r, 0x8a0, 4) + 1,
-		.samples = fragment_field(r, 0x50, 4),
-		.sample_size = fragment_field(r, 0xa30, 1),
-		.utile_width = 16 * bits(utile_config, 13, 12),
-		.utile_height = 16 * bits(utile_config, 15, 14),
-		.flags = (fragment_register(r, 21) & RENDER_DBIAS_IS_INT) |
-			 (fragment_field(r, 0xba4, 4) ? RENDER_PROCESS_EMPTY_TILES : 0),
-		.ppp_ctrl = (u32)vertex_register(r, 31),
-		.multisamplectl = vertex_register(r, 10),
-		.sampler_heap = vertex_field(r, 0x84c, 8),
-		.sampler_count = vertex_field(r, 0x854, 4),
-		.scissor_base = fragment_register(r, 19),
-		.dbias_base = fragment_register(r, 20),
-		.oclqry_base = fragment_register(r, 28),
-		.zls_ctrl = fragment_register(r, 29),
-		.zls_pixels = (u32)fragment_register(r, 25),
-		.merge_upper_x = (u32)fragment_register(r, 6),
-		.merge_upper_y = (u32)fragment_register(r, 7),
-		.clear_depth = (u32)fragment_register(r, 26),
-		.clear_stencil = (u32)fragment_register(r, 27) | CLEAR_STENCIL_FLAGS,
-		.depth.base = fragment_register(r, 32),
-		.depth.comp_base = fragment_register(r, 44),
-		.depth.stride = (u32)fragment_register(r, 40),
-		.depth.comp_stride = (u32)fragment_register(r, 45),
-		.stencil.base = fragment_register(r, 34),
-		.stencil.comp_base = fragment_register(r, 48),
-		.stencil.stride = (u32)fragment_register(r, 42),
-		.stencil.comp_stride = (u32)fragment_register(r, 49),
-		.bg = decode_program(r, "bg", fragment_register(r, 5), fragment_register(r, 4)),
-		.eot = decode_program(r, "eot", fragment_register(r, 3), fragment_register(r, 2)),
-		.partial_bg = decode_program(r, "partial_bg", fragment_field(r, 0x930, 8),
-					     fragment_field(r, 0x928, 8)),
-		.partial_eot = decode_program(r, "partial_eot", fragment_field(r, 0xa1c, 8),
-					      fragment_field(r, 0xa14, 4)),
-	};
-}
-
-static bool decode_geometry(struct render *r)
-{
-	const struct render_command *c = &r->command;
-	struct render_geometry *g = &r->geometry;
-	bool utile_known = c->utile_height && c->utile_height <= c->utile_width &&
-			   c->utile_width <= TILE_SIDE;
-	u64 utiles;
-
-	g->tib_blocks = ceil_div(c->sample_size * c->samples * c->utile_width * c->utile_height,
-				 TIB_BLOCK_SIZE);
-	if (c->width - 1 >= MAX_FRAME_SIDE || c->height - 1 >= MAX_FRAME_SIDE ||
-	    c->layers > MAX_LAYERS || !utile_known || g->tib_blocks > MAX_TIB_BLOCKS ||
-	    (c->samples != 1 && c->samples != 2 && c->samples != 4)) {
-		violation(r->x->m, "render-geometry",
-			  "vertex work at %#lx: cannot draw %lux%lu with %lu layers, %lux%lu utiles and %lu samples of %lu bytes",
-			  r->stages[G16_VERTEX].work->va, c->width, c->height, c->layers,
-			  c->utile_width, c->utile_height, c->samples, c->sample_size);
-		return false;
-	}
-
-	g->tiles_x = ceil_div(c->width, TILE_SIDE);
-	g->tiles_y = ceil_div(c->height, TILE_SIDE);
-	g->macrotile_x = 4 * ceil_div(g->tiles_x, 16);
-	g->macrotile_y = 4 * ceil_div(g->tiles_y, 16);
-	utiles = g->macrotile_x * g->macrotile_y * (TILE_SIDE / c->utile_width) *
-		 (TILE_SIDE / c->utile_height);
-	g->region_words = ceil_div(5 * utiles, 4);
-	g->tpc_words = 2 * utiles;
-	return true;
+	render_read_registers(c, r->stages[G16_VERTEX].work->bytes + VERTEX_REGISTERS,
+			      r->stages[G16_FRAGMENT].work->bytes + FRAGMENT_REGISTERS);
+	c->layers = vertex_field(r, 0x8a0, 4) + 1;
+	c->samples = fragment_field(r, 0x50, 4);
+	c->sample_size = fragment_field(r, 0xa30, 1);
+	c->flags |= fragment_field(r, 0xba4, 4) ? RENDER_PROCESS_EMPTY_TILES : 0;
+	c->sampler_heap = vertex_field(r, 0x84c, 8);
+	c->sampler_count = vertex_field(r, 0x854, 4);
+	c->bg = decode_program(r, "bg", fragment_register(r, 5), fragment_register(r, 4));
+	c->eot = decode_program(r, "eot", fragment_register(r, 3), fragment_register(r, 2));
+	c->partial_bg = decode_program(r, "partial_bg", fragment_field(r, 0x930, 8),
+				       fragment_field(r, 0x928, 8));
+	c->partial_eot = decode_program(r, "partial_eot", fragment_field(r, 0xa1c, 8),
+					fragment_field(r, 0xa14, 4));
 }
 
 static void check_zls(const struct render *r, const char *name, const struct render_zls *z)
@@ -152,14 +86,14 @@ static void check_zls(const struct render *r, const char *name, const struct ren
 static void check_command(const struct render *r)
 {
 	const struct render_command *c = &r->command;
-	u64 stream_limit = r->usc_base == G16_USC_BASE ? G16_WINDOW_SIZE :
-							 BIT(ADDRESS_BITS) - G16_WINDOW;
+	u64 stream_limit = r->usc_base == USC_BASE ? WINDOW_SIZE :
+							 BIT(ADDRESS_BITS) - TILER_WINDOW;
 	struct model *m = r->x->m;
 
-	if (c->stream_base - G16_WINDOW >= stream_limit || c->stream_base % 4)
+	if (c->stream_base - TILER_WINDOW >= stream_limit || c->stream_base % 4)
 		violation(m, "window-offset",
 			  "control stream offset is %#lx, expected a multiple of 4 below %#lx",
-			  (u64)(c->stream_base - G16_WINDOW), stream_limit);
+			  (u64)(c->stream_base - TILER_WINDOW), stream_limit);
 	if (!c->scissor_base || (c->scissor_base | c->dbias_base | c->oclqry_base) % 8)
 		violation(m, "render-command",
 			  "scissor, depth-bias and occlusion arrays at %#lx, %#lx and %#lx, expected multiples of 8 and the first not 0",
@@ -172,7 +106,7 @@ static void check_command(const struct render *r)
 			  c->partial_eot.usc, c->partial_bg.usc, c->bg.usc);
 	check_zls(r, "depth", &c->depth);
 	check_zls(r, "stencil", &c->stencil);
-	g16_check_samplers(m, r->stages[G16_VERTEX].work, c->sampler_heap, c->sampler_count);
+	check_samplers(m, r->stages[G16_VERTEX].work->va, c->sampler_heap, c->sampler_count);
 }
 
 static void decode_stages(struct render *r)
@@ -231,7 +165,7 @@ static bool decode_scratch(struct render *r)
 		{ "tail pointer cache", vertex_field(r, 0x760, 8),
 		  bytes_per_word * r->geometry.tpc_words },
 		{ "layer and heap metadata", fragment_register(r, 53), GPU_PAGE_SIZE },
-		{ "vertex suspend state", G16_WINDOW + (vertex_register(r, 16) & ~PREEMPT3_FLAG),
+		{ "vertex suspend state", TILER_WINDOW + (vertex_register(r, 16) & ~PREEMPT3_FLAG),
 		  GPU_PAGE_SIZE },
 		{ "vertex status page", microsequence_pointer(r, G16_VERTEX, 0x1a8),
 		  GPU_PAGE_SIZE },
@@ -241,9 +175,9 @@ static bool decode_scratch(struct render *r)
 	};
 
 	for (size_t i = 0; i < SCRATCH_PARTS && !r->x->m->dead; i++) {
-		u64 offset = parts[i].va - G16_WINDOW;
+		u64 offset = parts[i].va - TILER_WINDOW;
 
-		if (offset >= G16_WINDOW_SIZE || offset + parts[i].size > G16_WINDOW_SIZE ||
+		if (offset >= WINDOW_SIZE || offset + parts[i].size > WINDOW_SIZE ||
 		    offset % GPU_PAGE_SIZE) {
 			violation(r->x->m, "scratch-placement",
 				  "%s has %#lx bytes at %#lx, expected them 16 KiB aligned and inside the render window",
@@ -259,7 +193,8 @@ static bool decode_scratch(struct render *r)
 bool render_decode(struct render *r)
 {
 	decode_command(r);
-	if (!decode_geometry(r))
+	if (!render_find_geometry(r->x->m, r->stages[G16_VERTEX].work->va, &r->command,
+				  &r->geometry))
 		return false;
 	check_command(r);
 	decode_stages(r);

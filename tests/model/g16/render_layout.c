@@ -42,7 +42,7 @@ static struct derived derive(const struct render *r)
 	u64 layered = c->layers > 1;
 	u64 utile_shape = (c->utile_height / 16) << 2 | c->utile_width / 16;
 	u64 tib_banks = g->tib_blocks > 64 ? 4 : g->tib_blocks > 32 ? 2 : 1;
-	u64 preempt = r->scratch[SCRATCH_PREEMPT].va - G16_WINDOW;
+	u64 preempt = r->scratch[SCRATCH_PREEMPT].va - TILER_WINDOW;
 
 	return (struct derived){
 		.vertex = r->stages[G16_VERTEX].work,
@@ -104,8 +104,8 @@ static void check_vertex_registers(struct layout *l, const struct render *r,
 {
 	const struct render_command *c = &r->command;
 	const struct render_geometry *g = &r->geometry;
-	u64 tilemap = r->scratch[SCRATCH_TILEMAP].va - G16_WINDOW;
-	u64 heap_metadata = (d->heap_metadata - G16_WINDOW) | HEAP_METADATA_FLAG;
+	u64 tilemap = r->scratch[SCRATCH_TILEMAP].va - TILER_WINDOW;
+	u64 heap_metadata = (d->heap_metadata - TILER_WINDOW) | HEAP_METADATA_FLAG;
 	u64 layer_config = d->layered ? 0xe000 | (c->layers - 1) : 0x8000;
 	u64 tag = r->encoder_id << 32 | d->vertex->uuid;
 	const struct register_entry entries[VERTEX_REGISTER_COUNT + UNCOUNTED_REGISTERS] = {
@@ -113,7 +113,7 @@ static void check_vertex_registers(struct layout *l, const struct render *r,
 		{ 0x10141, 0x200 },
 		{ 0x1c039, tilemap },
 		{ 0x1c9c8, tilemap },
-		{ 0x1c0a1, r->scratch[SCRATCH_TPC].va - G16_WINDOW },
+		{ 0x1c0a1, r->scratch[SCRATCH_TPC].va - TILER_WINDOW },
 		{ 0x1c031, heap_metadata },
 		{ 0x1c9c0, heap_metadata },
 		{ 0x1c051, 0x003a0012006b0003 },
@@ -127,9 +127,9 @@ static void check_vertex_registers(struct layout *l, const struct render *r,
 		{ 0x1c958, 1 },
 		{ 0x1c950, d->preempt3 | PREEMPT3_FLAG },
 		{ 0x1c930, 0 },
-		{ 0x1c880, c->stream_base - G16_WINDOW },
-		{ 0x1c079, d->layer_metadata - G16_WINDOW },
-		{ 0x1c9d8, d->layer_metadata - G16_WINDOW },
+		{ 0x1c880, c->stream_base - TILER_WINDOW },
+		{ 0x1c079, d->layer_metadata - TILER_WINDOW },
+		{ 0x1c9d8, d->layer_metadata - TILER_WINDOW },
 		{ 0x10151, 0 },
 		{ 0x1c199, 0 },
 		{ 0x1c1a1, 0 },

@@ -7,11 +7,6 @@
 #define OP_TIMESTAMP_START	BIT(31)
 #define OP_TIMESTAMP_SIZE	0x4c
 
-static struct span user_span(u64 va)
-{
-	return FW_SPAN(va, 8, FW_SHARED, "user timestamp");
-}
-
 static struct span internal_span(const struct g16_timestamps *ts, unsigned int which)
 {
 	return FW_SPAN(ts->internal[which], 8, ts->ops->internal_class, "internal timestamp");
@@ -51,16 +46,7 @@ static u64 fetch_destination(struct g16_executor *x, struct g16_work *work, stru
 	u64 va = mem_load(x->m, pointer);
 
 	guard_bytes(x->m, &work->guards, pointer);
-	if (!va)
-		return 0;
-	if (va - window >= G16_TIMESTAMP_WINDOW || va % 8) {
-		violation(x->m, "timestamp-window",
-			  "work at %#lx: user timestamp at %#lx, expected a multiple of 8 in the 64 MiB from %#lx",
-			  work->va, va, window);
-		return 0;
-	}
-	guard_mapping(x->m, &work->guards, user_span(va));
-	return va;
+	return take_user_timestamp(x->m, &work->guards, work->va, window, va);
 }
 
 void g16_timestamps_fetch(struct g16_executor *x, struct g16_work *work,
@@ -82,11 +68,11 @@ void g16_timestamps_fetch(struct g16_executor *x, struct g16_work *work,
 
 void g16_timestamps_start(struct model *m, struct g16_timestamps *ts)
 {
-	ts->start_ticks = g16_ticks(m);
+	ts->start_ticks = firmware_ticks(m);
 	if (ts->internal[G16_START])
 		mem_store(m, internal_span(ts, G16_START), ts->start_ticks);
 	if (ts->user[G16_START]) {
-		mem_store(m, user_span(ts->user[G16_START]), m->now);
+		mem_store(m, user_timestamp(ts->user[G16_START]), m->now);
 		mem_store(m, pair_span(ts, G16_START), 0);
 	}
 }
@@ -94,11 +80,11 @@ void g16_timestamps_start(struct model *m, struct g16_timestamps *ts)
 void g16_timestamps_engine_done(struct model *m, const struct g16_timestamps *ts)
 {
 	if (ts->internal[G16_END])
-		mem_store(m, internal_span(ts, G16_END), MAX(g16_ticks(m), ts->start_ticks + 1));
+		mem_store(m, internal_span(ts, G16_END), MAX(firmware_ticks(m), ts->start_ticks + 1));
 }
 
 void g16_timestamps_complete(struct model *m, const struct g16_timestamps *ts)
 {
 	if (ts->user[G16_END])
-		mem_store(m, user_span(ts->user[G16_END]), m->now);
+		mem_store(m, user_timestamp(ts->user[G16_END]), m->now);
 }

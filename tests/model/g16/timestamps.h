@@ -53,10 +53,4 @@ void g16_timestamps_start(struct model *m, struct g16_timestamps *ts);
 void g16_timestamps_engine_done(struct model *m, const struct g16_timestamps *ts);
 void g16_timestamps_complete(struct model *m, const struct g16_timestamps *ts);
 
-/* The firmware's own clock, which runs at 24 MHz. */
-static inline u64 g16_ticks(const struct model *m)
-{
-	return m->now / 125 * 3 + m->now % 125 * 3 / 125;
-}
-
 #endif /* MODEL_G16_TIMESTAMPS_H */

@@ -130,7 +130,7 @@ static bool read_manager(struct model *m, struct g16_tvb *tvb, const struct g16_
 		{ MANAGER_COUNTER, 8, "counter", tvb->counter },
 		{ 0x7c, 4, "max_pages", TVB_MAX_PAGES },
 		{ 0x80, 4, "max_pages_ordinary", TVB_MAX_PAGES / 3 },
-		{ 0x84, 4, "unk_84", UNKNOWN_AREA_GPU - G16_WINDOW },
+		{ 0x84, 4, "unk_84", UNKNOWN_AREA_GPU - TILER_WINDOW },
 	};
 
 	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
@@ -145,7 +145,7 @@ static bool check_control_and_slot(struct g16_tvbs *tvbs, const struct g16_tvb *
 		{ 0x60, 4, "stats_reset", 1 },
 	};
 	static const struct field entry[] = {
-		{ 0x0, 4, "page_list", (PAGE_LIST_GPU - G16_WINDOW) >> 4 },
+		{ 0x0, 4, "page_list", (PAGE_LIST_GPU - TILER_WINDOW) >> 4 },
 		{ 0x4, 4, "page_count", INITIAL_PAGES },
 	};
 
@@ -159,7 +159,7 @@ static bool check_control_and_slot(struct g16_tvbs *tvbs, const struct g16_tvb *
 static bool check_list(struct model *m, struct span where, unsigned int size,
 		       unsigned int per_block)
 {
-	const u64 first_page = (FIRST_BLOCK_GPU - G16_WINDOW) / TVB_PAGE_SIZE;
+	const u64 first_page = (FIRST_BLOCK_GPU - TILER_WINDOW) / TVB_PAGE_SIZE;
 	u8 *list = model_alloc(where.size);
 	bool right = mem_read(m, where, list);
 
@@ -190,7 +190,7 @@ static bool read_scenes(struct model *m, struct g16_tvb *tvb, u64 record)
 		const struct field fields[] = {
 			{ 0x00, 8, "word_gpu", SCENE_WORDS_GPU + 4 * i },
 			{ SCENE_WORD_FW, 8, "word_fw", words_fw + 4 * i },
-			{ 0x28, 8, "data", SCENE_DATA_GPU + SCENE_DATA_SIZE * i - G16_WINDOW },
+			{ 0x28, 8, "data", SCENE_DATA_GPU + SCENE_DATA_SIZE * i - TILER_WINDOW },
 			{ 0x40, 8, "stats", tvb->control + CONTROL_STATS },
 			{ 0x4c, 4, "unk_4c", 1 },
 		};
@@ -234,14 +234,14 @@ static bool add_block(struct g16_tvbs *tvbs, struct g16_tvb *tvb)
 {
 	u64 page = mem_load(tvbs->m, block_list_span(tvb, tvb->blocks, 1));
 
-	if (!page || page > G16_WINDOW_SIZE / TVB_PAGE_SIZE - TVB_BLOCK_PAGES) {
+	if (!page || page > WINDOW_SIZE / TVB_PAGE_SIZE - TVB_BLOCK_PAGES) {
 		violation(tvbs->m, "tvb-block",
 			  "TVB block list entry %u is page %#lx, expected one inside the render window",
 			  tvb->blocks, page);
 		return false;
 	}
 	if (!claim_add(tvbs->x->claims, &tvb->claim,
-		       GPU_SPAN(tvb->context, G16_WINDOW + page * TVB_PAGE_SIZE, BLOCK_SIZE, GPU_RW,
+		       GPU_SPAN(tvb->context, TILER_WINDOW + page * TVB_PAGE_SIZE, BLOCK_SIZE, GPU_RW,
 				"TVB block")))
 		return false;
 
@@ -339,8 +339,8 @@ static bool check_scene(struct model *m, const struct g16_tvb *tvb, const struct
 {
 	u64 offset = use->scene_record - tvb->scenes;
 	u64 index = offset / G16_SCENE_SIZE;
-	u64 word = SCENE_WORDS_GPU + 4 * index - G16_WINDOW;
-	u64 data = SCENE_DATA_GPU + SCENE_DATA_SIZE * index - G16_WINDOW;
+	u64 word = SCENE_WORDS_GPU + 4 * index - TILER_WINDOW;
+	u64 data = SCENE_DATA_GPU + SCENE_DATA_SIZE * index - TILER_WINDOW;
 
 	if (index >= SCENES || offset % G16_SCENE_SIZE) {
 		violation(m, "tvb-scene", "scene %#lx is no record of the array at %#lx",
@@ -414,7 +414,7 @@ void g16_tvb_start(struct g16_tvb_use *use)
 static struct span mark_span(const struct g16_tvb_use *use, u32 page, bool last)
 {
 	return GPU_SPAN(use->context,
-			G16_WINDOW + page * TVB_PAGE_SIZE + (last ? TVB_PAGE_SIZE - 8 : 0), 8,
+			TILER_WINDOW + page * TVB_PAGE_SIZE + (last ? TVB_PAGE_SIZE - 8 : 0), 8,
 			GPU_RW, "TVB block");
 }
 

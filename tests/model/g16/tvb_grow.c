@@ -28,9 +28,6 @@
 #define RETRY_NS		(355 * NS_PER_MS)
 #define REPLY_POLL_NS		(50 * NS_PER_MS)
 
-/* 32 GiB. It bounds what a stream of rubbish costs. */
-#define MAX_DEMAND		BIT(20)
-
 /* For events that match nothing. */
 #define ODD_SLOT		126
 #define ODD_COUNTER_STEP	1000
@@ -190,7 +187,7 @@ static void trace_partial_start(struct g16_tvb_use *use)
 	u8 record[G16_RECORD_SIZE] = {};
 
 	put_le(record + 0x00, 4, TRACE_RECORD);
-	put_le(record + 0x04, 8, g16_ticks(use->tvbs->m));
+	put_le(record + 0x04, 8, firmware_ticks(use->tvbs->m));
 	put_le(record + 0x0c, 8, use->fragment->uuid);
 	put_le(record + 0x14, 8, 1);
 	put_le(record + 0x24, 8, use->fragment->queue_info);
@@ -310,10 +307,8 @@ static u64 frame_minimum(u64 tiles)
 void g16_tvb_demand(struct g16_tvb_use *use, u64 vertices)
 {
 	const struct tvb_options *options = &use->tvbs->options;
-	u64 bytes = MIN(vertices, MAX_DEMAND * TVB_PAGE_SIZE) * options->vertex_bytes;
-	u64 pages = options->demand ?: (bytes + TVB_PAGE_SIZE - 1) / TVB_PAGE_SIZE;
 
-	use->wanted = MAX(1, MIN(pages, MAX_DEMAND));
+	use->wanted = workload_tvb_pages(&use->tvbs->x->workload, vertices);
 	use->pages = model_alloc(MIN(use->wanted, TVB_MAX_PAGES) * sizeof(*use->pages));
 	use->min_blocks = MAX(options->min_blocks,
 			      options->frame_minimum ? frame_minimum(use->tiles) : 0);
@@ -516,8 +511,6 @@ static void post_odd_events(void *owner)
 void tvb_requests_init(struct g16_tvbs *tvbs)
 {
 	static const struct option options[] = {
-		TVB_OPTION(demand, .max = MAX_DEMAND),
-		TVB_OPTION(vertex_bytes, .initial = 32, .max = TVB_PAGE_SIZE),
 		TVB_OPTION(min_blocks, .max = UINT32_MAX),
 		TVB_OPTION(frame_minimum, .max = 1),
 		TVB_OPTION(retry, .max = UINT32_MAX),

@@ -52,8 +52,6 @@ struct g16_tvb {
 
 /* Each is the option "tvb_" + its name. */
 struct tvb_options {
-	u64 demand;
-	u64 vertex_bytes;
 	u64 min_blocks;
 	u64 frame_minimum;
 	u64 retry;

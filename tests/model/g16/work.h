@@ -6,7 +6,7 @@
 #ifndef MODEL_G16_WORK_H
 #define MODEL_G16_WORK_H
 
-#include "mem.h"
+#include "steering.h"
 
 #define G16_S			0xfffffc2000000000ull
 #define G16_P			0xfffffc20c0000000ull
@@ -15,17 +15,16 @@
 #define G16_CONTROL_SIZE	0x40
 #define G16_ITEM_SIZE		0x40	/* barriers and TVB set-up items */
 #define G16_WORK_MAX_SIZE	0xcc0
-#define G16_TIMESTAMP_WINDOW	0x4000000
 
 struct g16;
 struct g16_lane;
 struct g16_executor;
 
 enum g16_engine {
-	G16_VERTEX,
-	G16_FRAGMENT,
-	G16_COMPUTE,
-	G16_ENGINES,
+	G16_VERTEX = ENGINE_VERTEX,
+	G16_FRAGMENT = ENGINE_FRAGMENT,
+	G16_COMPUTE = ENGINE_COMPUTE,
+	G16_ENGINES = ENGINES,
 };
 
 /* What the init data says. Valid from the init message on. */
