@@ -6,6 +6,7 @@
 
 #include "host.h"
 
+#define MAILBOX_LINES		4
 #define RECV_NOT_EMPTY_LINE	3
 #define FIRST_FREE_PAGE		(MODEL_RAM_BASE + 0x4000000)
 #define EVENT_COMPLETION	1
@@ -25,8 +26,8 @@ static void set_irq(void *opaque, unsigned int line, bool level)
 {
 	struct host *h = opaque;
 
-	if (line == RECV_NOT_EMPTY_LINE)
-		h->irq = level;
+	if (line % MAILBOX_LINES == RECV_NOT_EMPTY_LINE)
+		h->irq[line / MAILBOX_LINES] = level;
 }
 
 static u64 now_ns(void *opaque)
@@ -63,6 +64,41 @@ static void report(void *opaque, const char *line)
 	h->rule_count++;
 }
 
+static void keep_event(struct host *h, u64 va)
+{
+	if (host_load(h, SPACE_FW, va, 4) == EVENT_COMPLETION)
+		h->completions++;
+	else if (EXPECT(h->event_count < HOST_MAX_EVENTS))
+		host_read(h, SPACE_FW, va, h->events[h->event_count++], G16_RECORD_SIZE);
+}
+
+void host_discard(struct host *h, u64 state)
+{
+	host_store(h, SPACE_FW, state, 4, host_load(h, SPACE_FW, state + 0x20, 4));
+}
+
+bool host_drain_events(struct host *h, u64 state, u64 ring)
+{
+	u32 write = host_load(h, SPACE_FW, state + 0x20, 4);
+
+	if (write >= 256)
+		return false;
+	for (u32 i = host_load(h, SPACE_FW, state, 4); i != write; i = (i + 1) % 256)
+		keep_event(h, ring + G16_RECORD_SIZE * i);
+	host_discard(h, state);
+	return true;
+}
+
+static void drain(struct host *h, unsigned int instance, u64 message)
+{
+	if (!host_drain_events(h, G16_S + 0x3f1c0, G16_S + 0x3f440))
+		return;
+	for (int log = 0; log < 9; log++)
+		host_discard(h, G16_S + 0x3f200 + 0x30 * log);
+	host_discard(h, G16_S + 0x3f3c0);
+	host_discard(h, G16_S + 0x3f400);
+}
+
 void host_free(struct host *h)
 {
 	model_destroy(h->model);
@@ -80,6 +116,9 @@ struct host *host_create(const char *options)
 	h->now = NS_PER_S;
 	h->deadline = MODEL_NO_DEADLINE;
 	h->next_page = FIRST_FREE_PAGE;
+	h->mailboxes[0] = G16_MAILBOX;
+	h->context_table = G16_TTBS;
+	h->look = drain;
 	h->roots[SPACE_FW] = G16_PAGETABLES;
 	h->settings = (struct g16_settings){ PROFILE_DEFAULT, .idle_enable = 1, .fault_control = 3,
 					     .die_limit = G16_DIE_LIMIT, .random = 0x5eed };
@@ -111,41 +150,12 @@ void host_finish(struct host *h, const char *rule)
 	host_free(h);
 }
 
-static void keep_event(struct host *h, u64 va)
-{
-	if (host_load(h, SPACE_FW, va, 4) == EVENT_COMPLETION)
-		h->completions++;
-	else if (EXPECT(h->event_count < HOST_MAX_EVENTS))
-		host_read(h, SPACE_FW, va, h->events[h->event_count++], G16_RECORD_SIZE);
-}
-
-static void discard(struct host *h, u64 state)
-{
-	host_store(h, SPACE_FW, state, 4, host_load(h, SPACE_FW, state + 0x20, 4));
-}
-
-static void drain(struct host *h)
-{
-	const u64 event_state = G16_S + 0x3f1c0;
-	u32 write = host_load(h, SPACE_FW, event_state + 0x20, 4);
-
-	if (write >= 256)
-		return;
-	for (u32 i = host_load(h, SPACE_FW, event_state, 4); i != write; i = (i + 1) % 256)
-		keep_event(h, G16_S + 0x3f440 + G16_RECORD_SIZE * i);
-	discard(h, event_state);
-	for (int log = 0; log < 9; log++)
-		discard(h, G16_S + 0x3f200 + 0x30 * log);
-	discard(h, G16_S + 0x3f3c0);
-	discard(h, G16_S + 0x3f400);
-}
-
 /* The handshake takes management messages one at a time. */
-static void take_interrupt(struct host *h)
+static void take_messages(struct host *h, unsigned int instance)
 {
-	while (h->irq && !h->rtkit_message) {
-		u64 message = model_read(h->model, G16_MAILBOX + 0x830, 8);
-		u64 endpoint = model_read(h->model, G16_MAILBOX + 0x838, 8);
+	while (h->irq[instance] && !h->rtkit_message) {
+		u64 message = model_read(h->model, h->mailboxes[instance] + 0x830, 8);
+		u64 endpoint = model_read(h->model, h->mailboxes[instance] + 0x838, 8);
 
 		if (endpoint == 0) {
 			h->rtkit_message = message;
@@ -155,9 +165,15 @@ static void take_interrupt(struct host *h)
 		} else {
 			h->interrupts++;
 			if (!h->no_drain)
-				drain(h);
+				h->look(h, instance, message);
 		}
 	}
+}
+
+static void take_interrupt(struct host *h)
+{
+	for (unsigned int instance = 0; instance < HOST_MAILBOXES; instance++)
+		take_messages(h, instance);
 }
 
 void host_run(struct host *h, u64 ns)
@@ -218,8 +234,8 @@ void host_write_sgx(struct host *h, u64 offset, u32 value)
 
 void host_send(struct host *h, unsigned int endpoint, u64 message)
 {
-	model_write(h->model, G16_MAILBOX + 0x800, 8, message);
-	model_write(h->model, G16_MAILBOX + 0x808, 8, endpoint);
+	model_write(h->model, h->mailboxes[h->instance] + 0x800, 8, message);
+	model_write(h->model, h->mailboxes[h->instance] + 0x808, 8, endpoint);
 }
 
 bool host_take_event(struct host *h, u8 record[G16_RECORD_SIZE])

@@ -13,13 +13,19 @@
 
 #define HOST_MAX_EVENTS		64
 #define HOST_MAX_RULES		16
+#define HOST_MAILBOXES		2
 
 /**
  * struct host - the machine and its driver
  * @model: the model
  * @now: the clock
  * @deadline: when the model wants its timer
- * @irq: the receive interrupt is raised
+ * @irq: each mailbox's receive interrupt is raised
+ * @mailboxes: where they are
+ * @instance: the mailbox that host_send() uses
+ * @context_table: where that is
+ * @look: takes an application message from @instance
+ * @driver: for @look
  * @ram: MODEL_RAM_SIZE bytes
  * @next_page: the next free physical page
  * @roots: each space's root table, or 0
@@ -27,7 +33,7 @@
  * @no_tlbi: changes to the page tables are not followed by invalidations
  * @no_drain: interrupts are taken, but the rings are left alone
  * @rtkit_message: the latest message on endpoint 0
- * @crash_buffer: the message that announced the crash buffer
+ * @crash_buffer: the latest message that named a crash buffer
  * @crashed: the firmware has reported a crash
  * @interrupts: how many times the firmware has said "look at the rings"
  * @completions: the completion events drained
@@ -45,7 +51,12 @@ struct host {
 	struct model *model;
 	u64 now;
 	u64 deadline;
-	bool irq;
+	bool irq[HOST_MAILBOXES];
+	u64 mailboxes[HOST_MAILBOXES];
+	unsigned int instance;
+	u64 context_table;
+	void (*look)(struct host *h, unsigned int instance, u64 message);
+	void *driver;
 	u8 *ram;
 	u64 next_page;
 	u64 roots[CONTEXTS + 1];
@@ -70,7 +81,7 @@ struct host {
 
 /* host.c: the machine. */
 
-/* A cold machine, or NULL if the options are refused. */
+/* A cold machine, set up for an M4; or NULL if the options are refused. */
 struct host *host_create(const char *options);
 
 /*
@@ -94,6 +105,12 @@ u64 host_get(struct host *h, const char *counter);
 u32 host_read_sgx(struct host *h, u64 offset);
 void host_write_sgx(struct host *h, u64 offset, u32 value);
 void host_send(struct host *h, unsigned int endpoint, u64 message);
+
+/* Keeps the records of the ring at @ring, and empties it. False if its index is out of range. */
+bool host_drain_events(struct host *h, u64 state, u64 ring);
+
+/* Empties a ring that the firmware writes. */
+void host_discard(struct host *h, u64 state);
 
 /* Takes the oldest event that is not a completion. */
 bool host_take_event(struct host *h, u8 record[G16_RECORD_SIZE]);
@@ -129,6 +146,9 @@ u64 host_load(struct host *h, unsigned int space, u64 va, size_t size);
 void host_store(struct host *h, unsigned int space, u64 va, size_t size, u64 value);
 
 /* host_boot.c: start-up. */
+
+/* RTKit's handshake with a coprocessor that has just been set running, and its endpoints. */
+bool host_handshake(struct host *h);
 
 enum host_step {
 	HOST_POWER,		/* the domain, three registers and the handoff page */

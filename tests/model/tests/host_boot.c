@@ -54,11 +54,10 @@ static void start_endpoint(struct host *h, u64 endpoint)
 	host_send(h, 0, MANAGEMENT(5, endpoint << 32 | 2));
 }
 
-static bool handshake(struct host *h)
+bool host_handshake(struct host *h)
 {
 	u64 system;
 
-	host_write_sgx(h, CPU_CONTROL, 0x10);
 	if (!h->like_reference)
 		host_send(h, 0, MANAGEMENT(6, 0x220));
 	if (receive(h) != MANAGEMENT(1, 0xc000c))
@@ -89,6 +88,12 @@ static bool handshake(struct host *h)
 	start_endpoint(h, 0x21);
 	host_run(h, 100 * NS_PER_MS);
 	return h->crash_buffer;
+}
+
+static bool handshake(struct host *h)
+{
+	host_write_sgx(h, CPU_CONTROL, 0x10);
+	return host_handshake(h);
 }
 
 static void write_objects(struct host *h, enum g16_stage stage)

@@ -33,7 +33,7 @@ u64 host_alloc_pages(struct host *h, u64 size)
 
 void host_bind_context(struct host *h, unsigned int context)
 {
-	u64 *words = host_physical(h, G16_TTBS + 16 * context);
+	u64 *words = host_physical(h, h->context_table + 16 * context);
 	u64 asid = (u64)context << 48;
 
 	words[0] &= ~1;

@@ -41,6 +41,15 @@ bool tap_equal(const char *file, int line, const char *what, u64 found, u64 expe
 	       tap_fail(file, line, "%s is %#lx, expected %#lx", what, found, expected);
 }
 
+u64 tap_digest(const u8 *bytes, u64 size)
+{
+	u64 digest = 0xcbf29ce484222325;
+
+	for (u64 i = 0; i < size; i++)
+		digest = (digest ^ bytes[i]) * 0x100000001b3;
+	return digest;
+}
+
 int main(int argc, char **argv)
 {
 	unsigned int ran = 0, failed = 0;

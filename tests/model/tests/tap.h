@@ -11,6 +11,9 @@ void tap_register(const char *name, void (*run)(void));
 __printf(3, 4) bool tap_fail(const char *file, int line, const char *format, ...);
 bool tap_equal(const char *file, int line, const char *what, u64 found, u64 expected);
 
+/* FNV-1a. */
+u64 tap_digest(const u8 *bytes, u64 size);
+
 #define TEST(name) \
 	static void test_##name(void); \
 	static void __attribute__((__constructor__)) register_##name(void) \

@@ -74,15 +74,6 @@ static const struct vector {
 	  0xfffffc2000030000, 0xc4000, 0xc1d5273e2eee7493 },
 };
 
-static u64 fnv1a(const u8 *bytes, u64 size)
-{
-	u64 digest = 0xcbf29ce484222325;
-
-	for (u64 i = 0; i < size; i++)
-		digest = (digest ^ bytes[i]) * 0x100000001b3;
-	return digest;
-}
-
 /* A later stage writes over an earlier one. */
 static const struct g16_object *object_for(const struct vector *v)
 {
@@ -109,7 +100,7 @@ TEST(init_data_matches_the_reference)
 		g16_board_init(&board, v->board, TREE_GOOD);
 		g16_object_image(object, &in, &image);
 		tap_equal(__FILE__, __LINE__, v->name,
-			  fnv1a(image.bytes + (v->va - object->span.va), v->size), v->fnv1a);
+			  tap_digest(image.bytes + (v->va - object->span.va), v->size), v->fnv1a);
 		image_free(&image);
 	}
 }
