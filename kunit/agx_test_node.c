@@ -26,6 +26,31 @@ struct test_node {
 	struct list_head properties;	/* newest first */
 };
 
+/* What the parser reads of a MacBook Neo. */
+static const struct {
+	const char *name;
+	const char *hex;
+} j700_properties[] = {
+	{ "apple,neo-boot-abi", "00000001" },
+	{ "apple,firmware-build", "6d426f6f742d31383030302e3136312e3900" },
+	{ "apple,rtkit-private-vm-region", "fffffc00000000000000002000000000" },
+	{ "apple,sgx-perf-state-count", "10000000" },
+	{ "apple,sgx-perf-state-table-count", "01000000" },
+	{ "apple,sgx-gpu-power-sample-period", "10000000" },
+	{ "apple,sgx-gfx-shared-region-base", "0080f3ff01010000" },
+	{ "apple,sgx-gfx-shared-region-size", "0000080000000000" },
+	{ "apple,sgx-perf-states",
+	  "000000007d00000080782514530200000053531d6702000080eed5247b020000"
+	  "00ff712fad02000000285037da020000005ebe380c0300000048f13e0c030000"
+	  "4081c33e2f03000080c8bc452f0300000020aa446103000080bb2c4c61030000"
+	  "0095c347750300008042c04f750300008027094fbb030000806b9e57bb030000" },
+	{ "apple,sgx-perf-states-sram",
+	  "00000000fd02000080782514fd0200000053531dfd02000080eed524fd020000"
+	  "00ff712ffd02000000285037fd020000005ebe380c0300000048f13e0c030000"
+	  "4081c33e2f03000080c8bc452f0300000020aa446103000080bb2c4c61030000"
+	  "0095c347750300008042c04f750300008027094fbb030000806b9e57bb030000" },
+};
+
 static const void *get_property(const void *data, const char *name, int *length)
 {
 	const struct test_node *node = data;
@@ -70,6 +95,9 @@ struct agx_props *agx_test_node(struct kunit *test, const char *board)
 		if (!strcmp(vector->board, board))
 			agx_test_node_set(&node->props, vector->name, vector->hex);
 	}
+	for (unsigned int i = 0; i < ARRAY_SIZE(j700_properties) && !strcmp(board, "j700"); i++)
+		agx_test_node_set(&node->props, j700_properties[i].name, j700_properties[i].hex);
+
 	KUNIT_ASSERT_FALSE(test, list_empty(&node->properties));
 	return &node->props;
 }

@@ -6,13 +6,16 @@ struct agx_g16_inputs;
 struct agx_props;
 struct kunit;
 
-/* A reader of a board's example node: "j773g", "j713" or "synthetic". It lives as long as @test. */
+/*
+ * A reader of a board's example node: "j773g", "j713" or "synthetic" with an M4, or
+ * "j700" with an A18 Pro. It lives as long as @test.
+ */
 struct agx_props *agx_test_node(struct kunit *test, const char *board);
 
 /* Gives a property the bytes in @hex, or removes it if that is NULL. */
 void agx_test_node_set(struct agx_props *props, const char *name, const char *hex);
 
-/* Parses the node as probe does, and sets the default parameters. Returns the reader's error. */
+/* Parses an M4's node as probe does, with the default parameters. Returns the reader's error. */
 int agx_test_node_parse(struct agx_props *props, struct agx_g16_inputs *in);
 
 #endif

@@ -38,6 +38,15 @@ void agx_expect_rewritten(struct kunit *test, const void *dirty, const void *cle
 	AGX_EXPECT_FILLED(test, dirty + at, AGX_DIRT, size - at);
 }
 
+void agx_apply_patches(void *object, const struct agx_patch *patches, size_t count)
+{
+	for (const struct agx_patch *patch = patches; patch < patches + count; patch++) {
+		__le64 value = cpu_to_le64(patch->value);
+
+		memcpy(object + patch->offset, &value, min(patch->size, sizeof(value)));
+	}
+}
+
 void *agx_alloc_zeroed(struct kunit *test, size_t size)
 {
 	void *memory = kvzalloc(size, GFP_KERNEL);

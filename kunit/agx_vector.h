@@ -29,6 +29,13 @@ struct agx_span {
 	size_t end;
 };
 
+/* A little-endian value of @size bytes, to put at @offset of an object. */
+struct agx_patch {
+	size_t offset;
+	size_t size;
+	u64 value;
+};
+
 /* Defines @table_gen_params(), which makes a case of each row of a generated table. */
 #define AGX_VECTOR_PARAMS(table) KUNIT_ARRAY_PARAM_DESC(table, table##_vectors, name)
 
@@ -53,6 +60,17 @@ void __agx_expect_digest(struct kunit *test, const char *what, const struct agx_
  */
 void agx_expect_rewritten(struct kunit *test, const void *dirty, const void *clean, size_t size,
 			  const struct agx_span *spans, size_t count);
+
+void agx_apply_patches(void *object, const struct agx_patch *patches, size_t count);
+
+/* For forms that have no vector: stores each &struct agx_patch that follows in @object. */
+#define AGX_PATCH(object, ...)								\
+	agx_apply_patches(object, (const struct agx_patch[]) { __VA_ARGS__ },		\
+			  sizeof((const struct agx_patch[]) { __VA_ARGS__ }) /		\
+			  sizeof(struct agx_patch))
+
+#define AGX_EXPECT_SAME(test, found, expected) \
+	KUNIT_EXPECT_MEMEQ(test, found, expected, sizeof((found)[0]))
 
 /* Memory of any size that lives as long as the test case, which is aborted if there is none. */
 void *agx_alloc_zeroed(struct kunit *test, size_t size);

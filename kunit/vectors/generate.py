@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""Turns a folder of M4 vectors, in JSON, into the headers beside this script.
+"""Turns vectors in JSON into the headers beside this script.
 
-Fails, and writes nothing, if any record is not converted.
+The folder has those of the M4 in g16/ and those of the A18 Pro in g17/. Fails, and writes
+nothing, if any record is neither converted nor known to be of no use.
 """
 
 import argparse
@@ -11,13 +12,18 @@ from pathlib import Path
 
 import g16_boot
 import g16_work
+import g17
 from tables import Folder, VectorError
 
+CONVERTERS = {"g16": (g16_work.headers, g16_boot.headers), "g17": (g17.headers,)}
 
-def convert(folder: Folder) -> dict[str, str]:
-    headers = dict(g16_work.headers(folder)) | dict(g16_boot.headers(folder))
+
+def convert(path: Path) -> dict[str, str]:
+    folder = Folder(path)
+    headers = dict(item for converter in CONVERTERS[path.name] for item in converter(folder))
     if folder.remaining():
         raise VectorError("not converted: " + ", ".join(folder.remaining()))
+    print(f"{path.name}: converted {folder.taken} records, skipped {folder.skipped}")
     return headers
 
 
@@ -27,14 +33,12 @@ def main() -> None:
     path: Path = parser.parse_args().folder
 
     try:
-        folder = Folder(path)
-        headers = convert(folder)
+        headers = {name: text for fw in CONVERTERS for name, text in convert(path / fw).items()}
     except (OSError, ValueError, VectorError) as error:
         sys.exit(f"{path}: {error}")
 
     for name, text in headers.items():
         Path(__file__).with_name(name).write_text(text, encoding="utf-8")
-    print(f"converted {folder.taken} records")
 
 
 if __name__ == "__main__":

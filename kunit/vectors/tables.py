@@ -32,10 +32,11 @@ Row = dict[str, Value]
 
 
 class Folder:
-    """The records of a folder. Each must be taken, once."""
+    """The records of a folder. Each must be taken or skipped, once."""
 
     def __init__(self, path: Path) -> None:
         self.taken = 0
+        self.skipped = 0
         self._records: dict[tuple[str, str], list[Record]] = {}
         for file in sorted(path.glob("*.json")):
             content = json.loads(file.read_text(encoding="utf-8"))
@@ -55,6 +56,12 @@ class Folder:
             raise VectorError(f"{source}: no such records") from None
         self.taken += len(records)
         return records
+
+    def skip(self, source: str) -> None:
+        """Claims records that no test is to have."""
+        count = len(self.take(source))
+        self.taken -= count
+        self.skipped += count
 
 
 def _inputs(record: Record) -> Row:
