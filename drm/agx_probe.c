@@ -20,6 +20,7 @@
 
 #include "drm/agx_device.h"
 #include "fw/agx_backend.h"
+#include "fw/agx_chips.h"
 
 static bool agx_force_probe;
 module_param_named(force_probe, agx_force_probe, bool, 0444);
@@ -83,15 +84,36 @@ static void agx_start(struct agx_device *agx)
 			ERR_PTR(err));
 }
 
+#define AGX_UNSUPPORTED_MATCH(name, soc, gpu) \
+	{ .compatible = "apple,agx-" soc }, { .compatible = "apple,agx-" gpu },
+#define AGX_UNSUPPORTED_NAME(name, soc, gpu) \
+	{ .compatible = "apple,agx-" soc, .data = name }, \
+	{ .compatible = "apple,agx-" gpu, .data = name },
+
+static int agx_refuse_chip(struct device *dev)
+{
+	static const struct of_device_id names[] = {
+		AGX_UNSUPPORTED_CHIPS(AGX_UNSUPPORTED_NAME)
+		{ }
+	};
+	const struct of_device_id *chip = of_match_node(names, dev->of_node);
+
+	/* There is none for a device without a node of its own, as with driver_override. */
+	if (chip)
+		dev_notice(dev, "the %s is not supported; this driver is for %s\n",
+			   (const char *)chip->data, AGX_SUPPORTED_CHIP_NAMES);
+
+	return -ENODEV;
+}
+
 static int agx_probe(struct platform_device *pdev)
 {
 	const struct agx_backend *backend = of_device_get_match_data(&pdev->dev);
 	struct agx_device *agx;
 	int err;
 
-	/* Without a node of its own, as with driver_override. */
 	if (!backend)
-		return -ENODEV;
+		return agx_refuse_chip(&pdev->dev);
 
 	if (!backend->verified && !agx_force_probe && !agx_probe_only) {
 		dev_notice(&pdev->dev,
@@ -135,6 +157,7 @@ static void agx_shutdown(struct platform_device *pdev)
 
 static const struct of_device_id agx_of_match[] = {
 	{ .compatible = "apple,agx-t8132", .data = &agx_g16_backend },
+	AGX_UNSUPPORTED_CHIPS(AGX_UNSUPPORTED_MATCH)
 	{ }
 };
 MODULE_DEVICE_TABLE(of, agx_of_match);

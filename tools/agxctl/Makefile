@@ -31,9 +31,10 @@ FLAGS := -std=gnu11 -Wall -Wshadow -Wmissing-prototypes -D_GNU_SOURCE -iquote $(
 
 # The driver's own parser of the GPU's node. driver_code.h stands in for the kernel's headers,
 # and those that user space does not have are left empty.
-DRIVER_SOURCES := fw/agx_f32.c fw/agx_props.c fw/g16/agx_g16_platform.c fw/g16/agx_g16_tuning.c
-EMPTY_HEADERS := $(patsubst %,$(O)/empty/linux/%.h,align array_size bitfield bits compiler math \
-		   math64 minmax sprintf stdarg time64 unaligned)
+DRIVER_SOURCES := fw/agx_f32.c fw/agx_props.c fw/g16/agx_g16_platform.c fw/g16/agx_g16_tuning.c \
+		  fw/g17/agx_g17_chip.c fw/g17/agx_g17_platform.c
+EMPTY_HEADERS := $(patsubst %,$(O)/empty/linux/%.h,align args array_size bitfield bits build_bug \
+		   compiler math math64 minmax sizes sprintf stdarg time64 unaligned)
 
 OBJECTS := $(patsubst %.c,$(O)/%.o,$(wildcard *.c) $(DRIVER_SOURCES))
 

@@ -14,7 +14,7 @@
 #define SIDE_FOLDERS	"/opt/*/{lib/aarch64-linux-gnu,lib64,lib}"
 #define NEED_THE_FORK	"install Gravity Linux's Mesa; see docs/mesa.md in agx's source"
 
-/* Both of the fork's drivers have this name of the M4's shader architecture in their messages. */
+/* Both of the fork's drivers have this name of the shader architecture in their messages. */
 #define FORK_MARK	"Apple9"
 
 static bool is_fork(const char *library)

@@ -2,30 +2,20 @@
 /* doctor's checks of the device tree. */
 #include "driver_code.h"
 
+#include "contract.h"
 #include "doctor.h"
+#include "fw/agx_chips.h"
 #include "fw/agx_props.h"
-#include "fw/g16/agx_g16_platform.h"
-#include "fw/g16/agx_g16_tuning.h"
 #include "machine.h"
 #include "mmu/agx_pgtable.h"
 #include "system.h"
 
-#define NEED_A_MAC	"agx is for Macs with an M4; elsewhere it runs only in its test rig"
+#define NEED_A_MAC \
+	"agx is for " AGX_SUPPORTED_CHIP_NAMES "; elsewhere it runs only in its test rig"
 #define NEED_LOADER	"boot with Gravity Linux's boot loader and device tree"
 #define NEED_FIRMWARE	"install Linux from a macOS 26.6.2 (25G83) boot stub"
 
-static const char *const register_names[] = { "asc", "sgx" };
-static const char *const region_names[] = { "ttbs", "pagetables", "l2", "handoff", "firmware" };
-
-static const struct supplier {
-	const char *property;
-	const char *role;
-	const char *module;
-} suppliers[] = {
-	/* In this order, since the mailbox cannot probe without its power domain. */
-	{ "power-domains", "power domain", "apple-pmgr-pwrstate" },
-	{ "mboxes", "mailbox", "apple-mailbox" },
-};
+#define BUILD_PROPERTY	"apple,firmware-build"
 
 struct region {
 	u64 start;
@@ -55,9 +45,10 @@ struct finding check_chip(void)
 	return failure(NEED_A_MAC, "this machine is not a Mac with Apple silicon");
 }
 
-static const char *firmware_build(void)
+/* Of a GPU that is supported. */
+static const struct contract *contract(void)
 {
-	return read_line(path_in(gpu_node(), "apple,firmware-build"));
+	return machine_chip()->contract;
 }
 
 struct finding check_firmware(void)
@@ -67,50 +58,54 @@ struct finding check_firmware(void)
 	if (!has_supported_gpu())
 		return NO_SUPPORTED_GPU;
 
-	build = firmware_build();
+	build = read_line(path_in(gpu_node(), BUILD_PROPERTY));
 	if (!build)
-		return failure(NEED_LOADER, "apple,firmware-build is missing");
-	if (!equal(build, AGX_G16_BUILD))
+		return failure(NEED_LOADER, BUILD_PROPERTY " is missing");
+	if (!equal(build, contract()->build()))
 		return failure(NEED_FIRMWARE, "the firmware is %s; supported: %s", build,
-			       AGX_G16_BUILD);
+			       contract()->build());
 
 	return passed("%s", build);
 }
 
 static const void *get_property(const void *node, const char *name, int *length)
 {
+	const void *value;
 	size_t size;
-	const void *value = read_whole(path_in(node, name), &size);
 
+	/* check_firmware() reports another build: the driver's message needs printk's formats. */
+	if (equal(name, BUILD_PROPERTY)) {
+		value = contract()->build();
+		size = strlen(value) + 1;
+	} else {
+		value = read_whole(path_in(node, name), &size);
+	}
 	*length = size;
 
 	return value;
 }
 
+static const char *verdict(const struct agx_props *props)
+{
+	return props->error ? text_of("%s", props->why) : NULL;
+}
+
 static const char *judge_properties(const char *node)
 {
 	struct agx_props props = { .get = get_property, .node = node };
-	struct agx_g16_platform platform;
-	struct agx_g16_tuning tuning;
-	size_t size;
 
-	/* check_firmware() reports another build: the driver's message needs printk's formats. */
-	read_whole(path_in(node, "apple,firmware-build"), &size);
-	if (equal(firmware_build(), AGX_G16_BUILD) && size == sizeof(AGX_G16_BUILD))
-		agx_g16_check_firmware(&props);
+	contract()->judge_properties(&props);
 
-	if (props.error || agx_g16_platform_parse(&platform, &props, 0) ||
-	    agx_g16_tuning_parse(&tuning, &props, &platform))
-		return text_of("%s", props.why);
-
-	return NULL;
+	return verdict(&props);
 }
 
-static const char *judge_registers(const char *node)
+/* @property has one entry for each string of its list of names, which must have all of @wanted. */
+static const char *judge_names(const char *node, const char *property, const char *names,
+			       const char *const *wanted)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(register_names); i++) {
-		if (!list_has(node_strings(node, "reg-names"), register_names[i]))
-			return text_of("reg has no \"%s\"", register_names[i]);
+	for (; *wanted; wanted++) {
+		if (!list_has(node_strings(node, names), *wanted))
+			return text_of("%s has no \"%s\"", property, *wanted);
 	}
 
 	return NULL;
@@ -142,28 +137,31 @@ static struct region find_region(const char *node, const char *name)
 
 static const char *judge_regions(const char *node)
 {
-	struct region regions[ARRAY_SIZE(region_names)];
+	struct agx_props props = { .get = get_property, .node = node };
+	const struct contract *wanted = contract();
+	struct region regions[MAX_REGIONS];
+	const char *name;
 
-	for (size_t i = 0; i < ARRAY_SIZE(regions); i++) {
-		struct region own = find_region(node, region_names[i]);
+	for (size_t i = 0; (name = wanted->region(i)); i++) {
+		struct region own = find_region(node, name);
 
 		if (!own.start || !own.size)
-			return text_of("memory region \"%s\" is missing or disabled",
-				       region_names[i]);
+			return text_of("memory region \"%s\" is missing or disabled", name);
 		if ((own.start | own.size) % AGX_PAGE_SIZE)
-			return text_of("memory region \"%s\" is not whole 16 KiB pages",
-				       region_names[i]);
+			return text_of("memory region \"%s\" is not whole 16 KiB pages", name);
 
 		regions[i] = own;
 		for (size_t j = 0; j < i; j++) {
 			if (own.start < regions[j].start + regions[j].size &&
 			    regions[j].start < own.start + own.size)
 				return text_of("memory regions \"%s\" and \"%s\" overlap",
-					       region_names[j], region_names[i]);
+					       wanted->region(j), name);
 		}
+		if (wanted->judge_region)
+			wanted->judge_region(&props, i, own.start, own.size);
 	}
 
-	return NULL;
+	return verdict(&props);
 }
 
 struct finding check_boot_loader(void)
@@ -175,27 +173,44 @@ struct finding check_boot_loader(void)
 	if (!node_is_enabled(node))
 		return failure(NEED_LOADER, "the boot loader has left the GPU's node disabled");
 
-	flaw = judge_registers(node) ?: judge_regions(node) ?: judge_properties(node);
+	flaw = judge_names(node, "reg", "reg-names", contract()->registers) ?:
+	       judge_names(node, "mboxes", "mbox-names", contract()->mailboxes) ?:
+	       judge_regions(node) ?: judge_properties(node);
 
 	return flaw ? failure(NEED_LOADER, "%s", flaw) : passed("the GPU's node is complete");
 }
 
+static struct finding check_supplier(const char *property, size_t index, const char *role,
+				     const char *module)
+{
+	const char *node = node_reference(gpu_node(), property, index);
+
+	if (!node)
+		return failure(NEED_LOADER, "the GPU's node has no %s", role);
+	if (!node_driver(node))
+		return failure(text_of("load %s, or boot a kernel that has it", module),
+			       "the GPU's %s has no driver", role);
+
+	return passed("the GPU's power domain and %s have their drivers",
+		      index ? "mailboxes" : "mailbox");
+}
+
 struct finding check_suppliers(void)
 {
+	const char *const *names;
+	struct finding finding;
+
 	if (!has_supported_gpu())
 		return NO_SUPPORTED_GPU;
 
-	for (size_t i = 0; i < ARRAY_SIZE(suppliers); i++) {
-		const struct supplier *supplier = &suppliers[i];
-		const char *node = node_reference(gpu_node(), supplier->property, 0);
+	/* This comes first, since a mailbox cannot probe without its power domain. */
+	finding = check_supplier("power-domains", 0, "power domain", "apple-pmgr-pwrstate");
 
-		if (!node)
-			return failure(NEED_LOADER, "the GPU's node has no %s", supplier->role);
-		if (!node_driver(node))
-			return failure(text_of("load %s, or boot a kernel that has it",
-					       supplier->module),
-				       "the GPU's %s has no driver", supplier->role);
-	}
+	names = contract()->mailboxes;
+	for (size_t i = 0; finding.verdict == VERDICT_OK && (!i || names[i]); i++)
+		finding = check_supplier("mboxes", i,
+					 names[i] ? text_of("%s mailbox", names[i]) : "mailbox",
+					 "apple-mailbox");
 
-	return passed("the GPU's power domain and mailbox have their drivers");
+	return finding;
 }

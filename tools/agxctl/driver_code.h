@@ -9,6 +9,7 @@
 #include <endian.h>
 #include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -20,10 +21,19 @@
 
 #include "agxctl.h"
 
+#define u8			__u8
+#define u16			__u16
 #define u32			__u32
 #define u64			__u64
 #define s64			__s64
 
+#define __packed		__attribute__((packed))
+/* The layouts of the firmware's structures are checked when the module is built. */
+#define static_assert(...)
+
+#define SZ_16K			0x4000
+#define SZ_512K			0x80000
+#define SZ_4G			0x100000000ULL
 #define U32_MAX			UINT32_MAX
 #define MSEC_PER_SEC		1000L
 

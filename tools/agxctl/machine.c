@@ -3,23 +3,24 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "contract.h"
+#include "fw/agx_chips.h"
 #include "machine.h"
 #include "system.h"
 
 /* Deep enough for a power domain, which lies in a power manager in the SoC. */
 #define ANY_NODE	DEVICE_TREE "/{*,*/*,*/*/*}"
 
-#define ONLY_THE_M4	"agx drives only the base M4; keep the software renderer"
+#define UNSUPPORTED(name, soc, gpu)							\
+	{ "Apple " name, "apple," soc, { "apple,agx-" soc, "apple,agx-" gpu },		\
+	  .advice = "agx drives only " AGX_SUPPORTED_CHIP_NAMES "; keep the software renderer" },
 
-/* No node of an M4 Pro or an M5 has been published, so those names are guessed by analogy. */
 static const struct chip chips[] = {
-	{ "Apple M4", "apple,t8132", { "apple,agx-t8132" }, NULL },
-	{ "Apple M4 Pro", "apple,t6040", { "apple,agx-t6040", "apple,agx-g16s" }, ONLY_THE_M4 },
-	{ "Apple M4 Max", "apple,t6041", { "apple,agx-t6041", "apple,agx-g16c" }, ONLY_THE_M4 },
-	{ "Apple A18 Pro", "apple,t8140", { "apple,agx-t8140", "apple,agx-g17p" }, ONLY_THE_M4 },
-	{ "Apple M5", "apple,t8142", { "apple,agx-t8142", "apple,agx-g17g" }, ONLY_THE_M4 },
+	{ "Apple M4", "apple,t8132", { "apple,agx-t8132" }, .contract = &m4_contract },
+	{ "Apple A18 Pro", "apple,t8140", { "apple,agx-t8140" }, .contract = &a18_pro_contract },
+	AGX_UNSUPPORTED_CHIPS(UNSUPPORTED)
 	{ "Apple M1 or M2", "apple,t60[02]?", { "apple,agx-g1[34]?", "apple,agx-t81[01]?" },
-	  "use Asahi Linux's own driver, asahi" },
+	  .advice = "use Asahi Linux's own driver, asahi" },
 };
 
 struct list node_strings(const char *node, const char *property)
@@ -78,7 +79,7 @@ bool has_supported_gpu(void)
 {
 	const struct chip *chip = machine_chip();
 
-	return chip && !chip->advice && gpu_node();
+	return chip && chip->contract && gpu_node();
 }
 
 const char *node_reference(const char *node, const char *property, size_t index)

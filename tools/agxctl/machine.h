@@ -7,12 +7,15 @@
 
 #define DEVICE_TREE	"/sys/firmware/devicetree/base"
 
+struct contract;
+
 /* @soc and @gpu are shell patterns for a compatible string of the root and of the GPU's node. */
 struct chip {
 	const char *name;
 	const char *soc;
 	const char *gpu[2];
-	/* NULL for a chip that the driver supports. */
+	/* A chip that the driver supports has the first, and any other the second. */
+	const struct contract *contract;
 	const char *advice;
 };
 

@@ -2,9 +2,9 @@
 /*
  * agxctl selftest: what can be checked on real hardware with no shader.
  *
- * The address space is laid out as the M4's Mesa does it. The only work for the GPU is a compute
- * stream that terminates at once, which Mesa sends too, to get a timestamp. Each step builds on
- * those before it, so the first failure ends the test.
+ * The address space is laid out as the M4's Mesa does it, which suits the A18 Pro too. The only
+ * work for the GPU is a compute stream that terminates at once, which Mesa sends too, to get a
+ * timestamp. Each step builds on those before it, so the first failure ends the test.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -27,6 +27,7 @@
 #define CHAIN_LENGTH		8
 
 #define M4_GENERATION		16
+#define A18_PRO_GENERATION	17
 #define VA_KERNEL_END		0x1100000000ULL
 #define VA_STREAM		0x2000000000ULL
 #define VA_SPARE		0x2100000000ULL
@@ -207,7 +208,8 @@ static const char *test_device(struct test *test)
 
 	if (test->gpu.failure)
 		test->problem = text_of("the GPU has failed: %s", test->gpu.failure);
-	expect(test, params->gpu_generation == M4_GENERATION,
+	expect(test, params->gpu_generation == M4_GENERATION ||
+	       params->gpu_generation == A18_PRO_GENERATION,
 	       "this agxctl is too old to know the GPU's address space");
 	request(test, VM_CREATE, &vm);
 	test->vm = vm.vm_id;

@@ -29,8 +29,9 @@ case_device_is_shown_with_its_clients() {
 
 	exec {client}<>/dev/dri/renderD128
 	ctl 0 info
-	says "Apple M4" running force_probe " $BASHPID "
-	ctl_json 0 ".gpu.chip_id == \"0x8132\" and .gpu.cores == 10 and .parameters.force_probe == \"Y\"
+	says "$CHIP" "$BUILD" running force_probe " $BASHPID "
+	ctl_json 0 ".gpu.chip_id == \"$CHIP_ID\" and .gpu.cores == $CORES
+		and .parameters.force_probe == \"Y\"
 		and (.clients | length == 1 and .[0].command == \"run\")" info
 	exec {client}>&-
 	ctl_json 0 '.clients == []' info
@@ -111,6 +112,17 @@ case_broken_tree_is_told_as_by_probe() {
 	subject=$(dmesg --notime | grep '^agx ' | grep -oE 'mBoot-[0-9.]+|apple,[ms][a-z0-9-]+|"[a-z2]+"')
 	says "${subject%%$'\n'*}"
 	diagnoses failed driver "has not taken the GPU" "${subject%%$'\n'*}"
+}
+
+case_other_chip_is_named_as_by_probe() {
+	local message
+
+	diagnoses failed chip "the base M4 and the A18 Pro"
+	message=$(grep -oE 'M[45]( Max)? is not supported' <<<"$out")
+	modprobe agx force_probe=1
+	contains "$(dmesg)" "the $message; this driver is for the base M4 and the A18 Pro"
+	same "$(driver_of_the_gpu)" none
+	expect_count register_writes -eq 0
 }
 
 case_odd_tree_passes_as_with_probe() {

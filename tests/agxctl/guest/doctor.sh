@@ -16,12 +16,22 @@ case_doctor_after_probe_only() {
 	rmmod agx
 }
 
+case_doctor_accepts_the_machine() {
+	diagnoses ok chip "$CHIP in"
+	diagnoses ok firmware "$BUILD"
+	diagnoses ok boot-loader
+}
+
 case_doctor_other_chips() {
 	cover "$NODE/compatible"
 	printf 'apple,agx-t8112\0apple,agx-g14g\0' >"$NODE/compatible"
 	diagnoses failed chip "M1 or M2" "Asahi Linux's own driver"
-	printf 'apple,agx-t8140\0' >"$NODE/compatible"
-	diagnoses failed chip "A18 Pro is not supported"
+	printf 'apple,agx-g16s\0' >"$NODE/compatible"
+	diagnoses failed chip "M4 Pro is not supported" "software renderer"
+	printf 'apple,agx-g16c\0apple,agx-t6041\0' >"$NODE/compatible"
+	diagnoses failed chip "M4 Max is not supported"
+	printf 'apple,agx-t8142\0apple,agx-g17g\0' >"$NODE/compatible"
+	diagnoses failed chip "M5 is not supported"
 	printf 'apple,agx-\033[2J\0' >"$NODE/compatible"
 	diagnoses failed chip "apple,agx-?[2J is not supported"
 	diagnoses skipped boot-loader
@@ -30,14 +40,14 @@ case_doctor_other_chips() {
 case_doctor_tree_without_a_gpu() {
 	hide "$TREE"
 	diagnoses failed chip "not a Mac"
-	printf 'apple,j773g\0apple,t8132\0apple,arm-platform\0' >"$TREE/compatible"
-	diagnoses failed chip "Apple M4, but the device tree has no GPU" "Gravity Linux's boot loader"
+	printf 'apple,%s\0apple,arm-platform\0' "$AGX_SOC" >"$TREE/compatible"
+	diagnoses failed chip "$CHIP, but the device tree has no GPU" "Gravity Linux's boot loader"
 }
 
 case_doctor_other_firmware() {
 	cover "$NODE"
 	printf 'mBoot-20000.1.1\0' >"$NODE/apple,firmware-build"
-	diagnoses failed firmware mBoot-20000.1.1 mBoot-18000.161.10 "macOS 26.6.2"
+	diagnoses failed firmware mBoot-20000.1.1 "$BUILD" "macOS 26.6.2"
 	rm "$NODE/apple,firmware-build"
 	diagnoses failed firmware "apple,firmware-build is missing"
 }
@@ -45,10 +55,10 @@ case_doctor_other_firmware() {
 # Each flaw is looked for before those that were made before it.
 case_doctor_incomplete_node() {
 	cover "$NODE"
-	truncate --size=-4 "$NODE/apple,m4-core-voltage"
-	diagnoses failed boot-loader apple,m4-core-voltage
+	truncate --size=-4 "$NODE/$LADDER"
+	diagnoses failed boot-loader "$LADDER"
 	head -c 4 "$NODE/memory-region" >first
-	cat first first first first first >"$NODE/memory-region"
+	cat first first first first first first >"$NODE/memory-region"
 	diagnoses failed boot-loader overlap
 	cp first "$NODE/memory-region"
 	diagnoses failed boot-loader "is missing or disabled"
@@ -58,13 +68,31 @@ case_doctor_incomplete_node() {
 	diagnoses failed boot-loader "left the GPU's node disabled"
 }
 
-case_doctor_mailbox_without_a_driver() {
-	local driver=/sys/bus/platform/drivers/apple-mailbox mailbox
+case_doctor_node_without_its_second_coprocessor() {
+	((${#MAILBOXES[@]} > 1)) || skip "this chip has one coprocessor"
 
-	mailbox=$(basename "$driver"/[0-9]*)
-	echo "$mailbox" >"$driver/unbind"
-	diagnoses failed suppliers "mailbox has no driver" apple-mailbox
-	echo "$mailbox" >"$driver/bind"
+	cover "$NODE"
+	printf '\0\0\1\0\0\0\0\0' >"$NODE/apple,sgx-gfx1-data-size"
+	diagnoses failed boot-loader "gfx1-data-size is 0x10000" firmware-secondary
+	truncate --size=-10 "$NODE/memory-region-names"
+	diagnoses failed boot-loader '"firmware-secondary" is missing'
+	truncate --size=4 "$NODE/mboxes"
+	diagnoses failed suppliers "has no secondary mailbox"
+	printf 'primary\0' >"$NODE/mbox-names"
+	diagnoses failed boot-loader 'mboxes has no "secondary"'
+	printf 'sgx\0asc\0' >"$NODE/reg-names"
+	diagnoses failed boot-loader 'reg has no "asc-secondary"'
+}
+
+case_doctor_mailbox_without_a_driver() {
+	local driver=/sys/bus/platform/drivers/apple-mailbox i
+	local devices=("$driver"/[0-9]*)
+
+	for i in "${!MAILBOXES[@]}"; do
+		echo "${devices[i]##*/}" >"$driver/unbind"
+		diagnoses failed suppliers "${MAILBOXES[i]} has no driver" apple-mailbox
+		echo "${devices[i]##*/}" >"$driver/bind"
+	done
 	diagnoses ok suppliers
 }
 

@@ -13,6 +13,17 @@ UNIT=/etc/systemd/system/agx-once.service
 GRUB_FILE=/etc/default/grub.d/agxctl.cfg
 FIXTURES=/share/fixtures/format-1
 
+case $AGX_SOC in
+t8132)
+	CHIP="Apple M4" CHIP_ID=0x8132 CORES=10 BUILD=mBoot-18000.161.10
+	LADDER=apple,m4-core-voltage MAILBOXES=(mailbox)
+	;;
+t8140)
+	CHIP="Apple A18 Pro" CHIP_ID=0x8140 CORES=5 BUILD=mBoot-18000.161.9
+	LADDER=apple,sgx-perf-states-sram MAILBOXES=("primary mailbox" "secondary mailbox")
+	;;
+esac
+
 covered=()
 
 # stand_over PATH SOURCE: until the case ends.
