@@ -11,7 +11,7 @@
 #define UNCACHED	AGX_PROT_FW_SHARED
 
 #define for_each_lane(pool) \
-	for (u32 pool = 0; pool < AGX_G17_RENDER_LANES; pool += pool ? 1 : AGX_G17_FIRST_RENDER_LANE)
+	for (u32 pool = 0; pool < AGX_G17_RENDER_LANES; pool = pool ? pool + 1 : 2)
 
 struct memory {
 	struct kunit *test;
@@ -199,9 +199,11 @@ static void lanes_are_numbered_as_in_the_reference(struct kunit *test)
 	struct agx_g17_render_map *lane = agx_alloc_dirty(test, sizeof(*lane));
 
 	for_each_lane(pool) {
+		u32 first = pool ? 2 * pool + 2 : 0;
+
 		agx_g17_place_render_lane(lane, pool);
 		for (unsigned int i = 0; i < AGX_G17_RENDER_QUEUES; i++) {
-			KUNIT_EXPECT_EQ(test, lane->queues[i].number, (pool ? 2 * pool + 2 : 0) + i);
+			KUNIT_EXPECT_EQ(test, lane->queues[i].number, first + i);
 			KUNIT_EXPECT_EQ(test, lane->queues[i].context, pool ? 65 - pool : 1);
 			KUNIT_EXPECT_EQ(test, lane->queues[i].lane_tag, pool);
 		}

@@ -60,7 +60,8 @@ static const struct refusal {
 	  SRAM_RAIL " is missing; a supported boot loader provides it" },
 	{ CORE_RAIL, "002f6859", 30, -EINVAL,
 	  CORE_RAIL " has 1500000000 Hz in row 15; supported: 1470000000" },
-	{ SRAM_RAIL, "00000000", 12, -EINVAL, SRAM_RAIL " has 0 Hz in row 6; supported: 952000000" },
+	{ SRAM_RAIL, "00000000", 12, -EINVAL,
+	  SRAM_RAIL " has 0 Hz in row 6; supported: 952000000" },
 	{ CORE_RAIL, "00000000", 3, -EINVAL, CORE_RAIL " has 0 mV in row 1; supported: 1 to 2000" },
 	{ SRAM_RAIL, "d1070000", 31, -EINVAL,
 	  SRAM_RAIL " has 2001 mV in row 15; supported: 1 to 2000" },
@@ -87,7 +88,8 @@ static void refuses_with_one_message(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, props->why, refusal->why);
 }
 
-static const char *region_refusal(struct kunit *test, enum agx_g17_region region, u64 base, u64 size)
+static const char *region_refusal(struct kunit *test, enum agx_g17_region region, u64 base,
+				  u64 size)
 {
 	struct agx_props *props = agx_test_node(test, "j700");
 

@@ -216,8 +216,8 @@ static void geometries_differ_in_what_the_tiler_keeps(struct kunit *test)
 		for (unsigned int j = 0; j < 9; j++) {
 			a = agx_g17_geometry_of(&cmds[i]);
 			b = agx_g17_geometry_of(&cmds[j]);
-			KUNIT_EXPECT_EQ_MSG(test, agx_g17_same_geometry(&a, &b), i == j, "%u and %u",
-					    i, j);
+			KUNIT_EXPECT_EQ_MSG(test, agx_g17_same_geometry(&a, &b), i == j,
+					    "%u and %u", i, j);
 		}
 	}
 

@@ -77,7 +77,8 @@ static void sched_records_match(struct kunit *test)
 		agx_alloc_dirty(test, AGX_G17_SCHED_RECORDS * sizeof(*records));
 
 	agx_g17_encode_sched_records(records, &tvb);
-	AGX_EXPECT_DIGEST(test, v->out, &records[1], (AGX_G17_SCHED_RECORDS - 1) * sizeof(*records));
+	AGX_EXPECT_DIGEST(test, v->out, &records[1],
+			  (AGX_G17_SCHED_RECORDS - 1) * sizeof(*records));
 	KUNIT_EXPECT_EQ(test, le64_to_cpu(records[0].counter), v->counters);
 }
 

@@ -16,7 +16,7 @@
 /* Mailbox messages */
 #define AGX_WORK_DOORBELL	0x0083000000000000ULL
 #define AGX_DOORBELL_PRIORITY	GENMASK_ULL(3, 2)
-#define AGX_DOORBELL_ENGINE		GENMASK_ULL(1, 0)
+#define AGX_DOORBELL_ENGINE	GENMASK_ULL(1, 0)
 
 struct agx_abi_channel_slot {
 	__le64 tag;

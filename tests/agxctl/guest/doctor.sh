@@ -68,9 +68,8 @@ case_doctor_incomplete_node() {
 	diagnoses failed boot-loader "left the GPU's node disabled"
 }
 
-case_doctor_node_without_its_second_coprocessor() {
-	((${#MAILBOXES[@]} > 1)) || skip "this chip has one coprocessor"
-
+# For the A18 Pro only.
+case_second_coprocessor_is_needed() {
 	cover "$NODE"
 	printf '\0\0\1\0\0\0\0\0' >"$NODE/apple,sgx-gfx1-data-size"
 	diagnoses failed boot-loader "gfx1-data-size is 0x10000" firmware-secondary
