@@ -49,16 +49,21 @@ agx-y += \
 agx-y += \
 	tvb/agx_tvb.o \
 	tvb/agx_tvb_blocks.o \
+	tvb/agx_tvb_lent.o \
 	tvb/agx_tvb_params.o \
 	tvb/agx_tvb_policy.o \
 	tvb/agx_tvb_reclaim.o \
 	tvb/agx_tvb_trace.o
 
 agx-y += \
+	fw/agx_channel.o \
 	fw/agx_f32.o \
 	fw/agx_fw.o \
 	fw/agx_geometry.o \
+	fw/agx_history.o \
 	fw/agx_link.o \
+	fw/agx_mesa.o \
+	fw/agx_node.o \
 	fw/agx_object_enc.o \
 	fw/agx_pass_enc.o \
 	fw/agx_props.o \
@@ -119,16 +124,19 @@ agx-y += \
 	mmu/agx_bind.o \
 	mmu/agx_cache.o \
 	mmu/agx_context.o \
+	mmu/agx_gate.o \
 	mmu/agx_gem.o \
 	mmu/agx_lender.o \
 	mmu/agx_mapping.o \
 	mmu/agx_mmu.o \
+	mmu/agx_overlay.o \
 	mmu/agx_pages.o \
 	mmu/agx_pgtable.o \
 	mmu/agx_reader.o \
 	mmu/agx_region.o \
 	mmu/agx_space.o \
 	mmu/agx_tlb.o \
+	mmu/agx_view.o \
 	mmu/agx_vm.o
 
 ifneq ($(CONFIG_KUNIT),)

@@ -74,7 +74,7 @@ static void agx_describe_queue(struct agx_snapshot *snapshot, struct agx_queue *
 	agx_snapshot_begin(snapshot, AGX_DUMP_QUEUE);
 	agx_snapshot_number(snapshot, "queue", agx_queue_id(queue));
 	agx_snapshot_number(snapshot, "vm", agx_sched_vm_id(queue->vm));
-	agx_snapshot_number(snapshot, "pid", queue->vm->tvb.pid);
+	agx_snapshot_number(snapshot, "pid", queue->vm->user.pid);
 	agx_snapshot_number(snapshot, "priority", queue->fw_queue->priority);
 	agx_snapshot_number(snapshot, "submitted", READ_ONCE(queue->submitted));
 	agx_snapshot_number(snapshot, "run", queue->run);
@@ -180,7 +180,7 @@ void agx_describe_vm(struct agx_snapshot *snapshot, const struct agx_sched_vm *v
 
 	agx_snapshot_begin(snapshot, AGX_DUMP_VM);
 	agx_snapshot_number(snapshot, "vm", agx_sched_vm_id(vm));
-	agx_snapshot_number(snapshot, "pid", vm->tvb.pid);
+	agx_snapshot_number(snapshot, "pid", vm->user.pid);
 	agx_snapshot_number(snapshot, "mappings", total);
 	agx_snapshot_flag(snapshot, "closed", agx_vm_is_closed(vm->vm));
 	agx_snapshot_end(snapshot);

@@ -43,7 +43,7 @@ static struct agx_device *agx_prepare(struct platform_device *pdev,
 	if (IS_ERR(agx))
 		return agx;
 
-	err = agx_mmu_init(&agx->mmu, &pdev->dev);
+	err = agx_mmu_init(&agx->mmu, &pdev->dev, backend->mmu_traits);
 	if (err)
 		return ERR_PTR(err);
 

@@ -9,6 +9,7 @@
 #define AGX_MAX_COMMANDS	64
 #define AGX_MAX_ATTACHMENTS	16
 
+struct agx_fw_tvb;
 struct agx_timestamps;
 
 enum agx_command_kind {
@@ -47,11 +48,13 @@ enum agx_dialect {
  * @dialect: no UAPI field names it, but each Mesa has a shader base of its own
  * @shader_base: what shader offsets count from
  * @render_base: what the offsets in an apple9 render stream count from
+ * @needs_terminate: the back end uses &agx_command.terminate, whether or not submits are validated
  */
 struct agx_stream_format {
 	enum agx_dialect dialect;
 	u64 shader_base;
 	u64 render_base;
+	bool needs_terminate;
 };
 
 /* A compute command has the first two; for a render they are the vertex stage's. */
@@ -83,6 +86,8 @@ struct agx_timestamp {
  * @busy_ns: likewise: the time that its queue has had on each engine since last reported
  * @kept: likewise: it was aborted, and its VM, TVB and timestamp buffers must never be freed
  * @terminate: the address of its stream's last word, or 0 if the validator does not know it
+ * @linked: the way to that word leads through a link
+ * @tvb: a render's, set by the back end before it retires
  * @job: for the layer that receives the events
  * @reservation: the back end's, from reserving until retiring
  * @timestamps: indexed by &enum agx_timestamp_point
@@ -97,6 +102,8 @@ struct agx_command {
 	u64 busy_ns[AGX_ENGINES];
 	bool kept;
 	u64 terminate;
+	bool linked;
+	struct agx_fw_tvb *tvb;
 	void *job;
 	void *reservation;
 	struct agx_timestamp timestamps[AGX_TIMESTAMP_POINTS];

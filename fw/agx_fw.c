@@ -12,6 +12,7 @@
 #include <linux/string.h>
 
 #include "fw/agx_fw.h"
+#include "fw/agx_mesa.h"
 #include "fw/agx_params.h"
 
 bool agx_conservative;
@@ -30,6 +31,8 @@ void agx_fw_init(struct agx_fw *fw, const struct agx_backend *backend, struct de
 	fw->backend = backend;
 	fw->dev = dev;
 	fw->mmu = mmu;
+	fw->params.vm_start = AGX_VM_START;
+	fw->params.vm_end = AGX_VM_END;
 	fw->params.max_commands_per_submission = AGX_MAX_COMMANDS;
 	fw->params.max_attachments = AGX_MAX_ATTACHMENTS;
 	fw->params.command_timestamp_frequency_hz = NSEC_PER_SEC;
@@ -64,7 +67,7 @@ void agx_fw_crashed(struct agx_fw *fw, const void *log, size_t size)
 
 	/* First, so that no fence waits for the allocation. */
 	agx_fw_fail(fw, AGX_FAILURE_CRASH);
-	if (completion_done(&copy->saved))
+	if (atomic_xchg(&copy->claimed, 1))
 		return;
 
 	copy->size = min(size, AGX_CRASH_LOG_MAX_SIZE);
@@ -82,6 +85,7 @@ const char *agx_failure_name(enum agx_failure failure)
 		[AGX_FAILURE_HANG] = "the GPU hung",
 		[AGX_FAILURE_PROTOCOL] = "the firmware broke its protocol",
 		[AGX_FAILURE_SHUTDOWN] = "the machine is shutting down",
+		[AGX_FAILURE_EXHAUSTED] = "the firmware has run out of job numbers",
 	};
 
 	return names[failure];

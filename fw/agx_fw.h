@@ -15,6 +15,7 @@
 struct agx_backend;
 struct agx_fault;
 struct agx_mmu;
+struct agx_space;
 struct agx_vm;
 
 /* Why the firmware can no longer be used. Only a reboot brings it back. */
@@ -26,17 +27,32 @@ enum agx_failure {
 	AGX_FAILURE_HANG,
 	AGX_FAILURE_PROTOCOL,
 	AGX_FAILURE_SHUTDOWN,
+	AGX_FAILURE_EXHAUSTED,
 };
 
 /**
- * struct agx_fw_vm - a VM as a back end sees it, embedded in its own structure
+ * struct agx_fw_tvb - a Tiled Vertex Buffer as a back end sees it, embedded in its own structure
+ * @space: where its blocks are mapped
+ * @owner: for the layer that has the blocks
+ */
+struct agx_fw_tvb {
+	struct agx_space *space;
+	void *owner;
+};
+
+/**
+ * struct agx_fw_vm - a VM as a back end sees it, embedded likewise
  * @fw: the device
  * @vm: the address space, which outlives this structure
+ * @tvb: its own TVB, or NULL if the back end lends it one
+ * @upstream: it may be upstream Mesa's, which only the firmware model can run
  * @owner: for the layer that receives the events
  */
 struct agx_fw_vm {
 	struct agx_fw *fw;
 	struct agx_vm *vm;
+	struct agx_fw_tvb *tvb;
+	bool upstream;
 	void *owner;
 };
 
@@ -63,9 +79,13 @@ struct agx_fw_queue {
  * @halted: the firmware has halted, and nothing has been done about it yet. @fault is NULL
  *	if the registers were not read, and @culprit if no command is to blame. Called under
  *	&agx_fw.lock. Unless the device fails next, it has recovered.
- * @tvb_grow: the firmware wants more than the @blocks that it has of this VM's
- *	TVB. Returns how many are mapped for it now; @blocks refuses. Called under
- *	&agx_fw.lock, and only while the VM has an unretired render.
+ * @tvb_grow: the firmware wants more than the @blocks that it has of this TVB.
+ *	Returns how many are mapped for it now; @blocks refuses. Called under
+ *	&agx_fw.lock, and only while the TVB has an unretired render.
+ * @tvb_create: maps the initial blocks of a TVB that the back end will lend to one
+ *	VM after another, and that never shrinks. May reclaim.
+ * @tvb_lend: such a TVB, with no render, passes to @vm, or to none if that is NULL.
+ *	Called under &agx_fw.lock.
  */
 struct agx_fw_events {
 	void (*finished)(struct agx_command *command);
@@ -73,18 +93,22 @@ struct agx_fw_events {
 	void (*attention)(void *listener);
 	void (*halted)(void *listener, const struct agx_fault *fault,
 		       const struct agx_command *culprit);
-	u32 (*tvb_grow)(struct agx_fw_vm *vm, u32 blocks);
+	u32 (*tvb_grow)(void *listener, struct agx_fw_tvb *tvb, u32 blocks);
+	int (*tvb_create)(void *listener, struct agx_fw_tvb *tvb);
+	void (*tvb_lend)(struct agx_fw_tvb *tvb, struct agx_fw_vm *vm);
 };
 
 #define AGX_CRASH_LOG_MAX_SIZE	SZ_64K
 
 /**
  * struct agx_crash_log - what a crashed firmware left
+ * @claimed: set by the first crash, if there are several coprocessors
  * @saved: completed when the rest is set, which it is only once
  * @bytes: a copy, or NULL if there was no memory for one
  * @size: of the copy
  */
 struct agx_crash_log {
+	atomic_t claimed;
 	struct completion saved;
 	void *bytes;
 	size_t size;

@@ -31,7 +31,6 @@
 
 #define CRASH_BUFFER_TIMEOUT_MS	1000
 #define ECHO_DELAY_US		1000
-#define SETTLE_US		100000
 
 /* System endpoints of other recent coprocessors, which the library does not start. */
 static const u8 newer_system_endpoints[] = { 0x07, 0x0a };
@@ -177,16 +176,7 @@ static int agx_link_handshake(struct agx_link *link)
 	if (err)
 		return err;
 
-	if (!agx_link_wait_for_crash_buffer(link))
-		return -ETIME;
-
-	err = apple_rtkit_start_ep(link->rtkit, AGX_ENDPOINT_FIRMWARE) ?:
-	      apple_rtkit_start_ep(link->rtkit, AGX_ENDPOINT_DOORBELL);
-	if (err)
-		return err;
-
-	usleep_range(SETTLE_US, SETTLE_US + USEC_PER_MSEC);
-	return 0;
+	return agx_link_wait_for_crash_buffer(link) ? 0 : -ETIME;
 }
 
 static int agx_link_farewell(struct agx_link *link)
@@ -221,7 +211,7 @@ static int agx_link_call_on_worker(struct agx_link *link, int (*fn)(struct agx_l
 }
 
 /**
- * agx_link_start() - run the coprocessor and start both application endpoints
+ * agx_link_start() - run the coprocessor, up to the end of the RTKit handshake
  * @link: a cold link
  *
  * Return: 0 or an error. The firmware may be running in either case.
@@ -233,8 +223,15 @@ int agx_link_start(struct agx_link *link)
 	return agx_link_is_broken(link) ? -EIO : err;
 }
 
+/* Starts both application endpoints. Never allocates, and sleeps only if the mailbox is full. */
+int agx_link_open(struct agx_link *link)
+{
+	return apple_rtkit_start_ep(link->rtkit, AGX_ENDPOINT_FIRMWARE) ?:
+	       apple_rtkit_start_ep(link->rtkit, AGX_ENDPOINT_DOORBELL);
+}
+
 /**
- * agx_link_stop() - stop the coprocessor until the machine is reset
+ * agx_link_stop() - ask the firmware to stop, until the machine is reset
  * @link: the link; nothing happens if it was never started
  */
 void agx_link_stop(struct agx_link *link)
@@ -245,10 +242,16 @@ void agx_link_stop(struct agx_link *link)
 		return;
 
 	WRITE_ONCE(link->broken, true);
-	/* The library logs a failure, and clearing RUN is all that is left to try. */
+	/* The library logs a failure. */
 	if (listening && apple_rtkit_is_running(link->rtkit))
 		agx_link_call_on_worker(link, agx_link_farewell);
-	agx_link_set_run(link, false);
+}
+
+/* After agx_link_stop(): clears RUN, which may also stop a firmware that did not answer. */
+void agx_link_halt(struct agx_link *link)
+{
+	if (link->started)
+		agx_link_set_run(link, false);
 }
 
 /**

@@ -75,7 +75,9 @@ struct agx_link {
 int agx_link_init(struct agx_link *link, struct device *dev, const struct agx_link_config *config);
 bool agx_link_is_cold(const struct agx_link *link);
 int agx_link_start(struct agx_link *link);
+int agx_link_open(struct agx_link *link);
 void agx_link_stop(struct agx_link *link);
+void agx_link_halt(struct agx_link *link);
 int agx_link_send(struct agx_link *link, u8 endpoint, u64 message);
 
 /* Once true it stays true, and agx_link_send() fails. */

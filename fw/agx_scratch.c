@@ -26,7 +26,6 @@
 /* A pool stops growing at this size, but has two areas so that stages can overlap. */
 #define AGX_SCRATCH_POOL_BYTES	SZ_64M
 #define AGX_SCRATCH_MIN_AREAS	2
-#define AGX_SCRATCH_MAX_AREAS	(2 * AGX_MAX_COMMANDS)
 
 /* A game's frame has passes of many sizes; a window being resized has no end of them. */
 #define AGX_SCRATCH_KEPT_POOLS	12
@@ -119,11 +118,12 @@ static unsigned long agx_scratch_scan(struct agx_reclaimable *cache, unsigned lo
 }
 
 void agx_scratch_heap_init(struct agx_scratch_heap *heap, struct agx_fw *fw,
-			   struct agx_space *space, u64 start, u64 size)
+			   struct agx_space *space, u64 start, u64 size, unsigned int max_areas)
 {
 	heap->fw = fw;
 	heap->space = space;
 	heap->size = size;
+	heap->max_areas = max_areas;
 	mutex_init(&heap->grow_lock);
 	drm_mm_init(&heap->mm, start, size);
 	INIT_LIST_HEAD(&heap->pools);
@@ -242,8 +242,8 @@ struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap,
 		return ERR_PTR(-ENOMEM);
 
 	pool->last_reserved = jiffies;
-	limit = clamp_t(u64, AGX_SCRATCH_POOL_BYTES / pool->size, AGX_SCRATCH_MIN_AREAS,
-			AGX_SCRATCH_MAX_AREAS);
+	limit = min_t(u64, max(AGX_SCRATCH_POOL_BYTES / pool->size, AGX_SCRATCH_MIN_AREAS),
+		      heap->max_areas);
 	/* Further areas are a luxury, and must leave room for the first of another size. */
 	if (heap->bytes + pool->size > heap->size / 2)
 		limit = 1;

@@ -11,15 +11,19 @@
 #include "fw/agx_reclaim.h"
 #include "mmu/agx_pages.h"
 
+/* More than this serves no queue. */
+#define AGX_SCRATCH_MAX_AREAS	(2 * AGX_MAX_COMMANDS)
+
 struct agx_fw;
 struct agx_scratch_pool;
 struct agx_space;
 
 /**
- * struct agx_scratch_heap - all the scratch memory of one VM
+ * struct agx_scratch_heap - scratch memory of one VM
  * @fw: the device
  * @space: where it is mapped
  * @size: of its addresses
+ * @max_areas: in one pool
  * @reclaimable: lets the shrinker free idle pools
  * @grow_lock: covers @mm and @pools; taken before &agx_fw.lock
  * @mm: its addresses
@@ -30,6 +34,7 @@ struct agx_scratch_heap {
 	struct agx_fw *fw;
 	struct agx_space *space;
 	u64 size;
+	unsigned int max_areas;
 	struct agx_reclaimable reclaimable;
 	struct mutex grow_lock; /* guards the rest */
 	struct drm_mm mm;
@@ -50,7 +55,7 @@ struct agx_scratch {
 };
 
 void agx_scratch_heap_init(struct agx_scratch_heap *heap, struct agx_fw *fw,
-			   struct agx_space *space, u64 start, u64 size);
+			   struct agx_space *space, u64 start, u64 size, unsigned int max_areas);
 void agx_scratch_heap_fini(struct agx_scratch_heap *heap);
 
 struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap,

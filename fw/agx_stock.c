@@ -37,6 +37,7 @@ void agx_stock_init(struct agx_stock *stock, const struct agx_stock_ops *ops, st
 	ida_init(&stock->indices);
 	INIT_LIST_HEAD(&stock->spare);
 	INIT_LIST_HEAD(&stock->idle);
+	INIT_LIST_HEAD(&stock->aside);
 }
 
 void agx_borrower_init(struct agx_borrower *borrower, struct agx_stock *stock, unsigned int limit)
@@ -87,16 +88,12 @@ static bool agx_stock_supply(struct agx_stock *stock, struct agx_borrower *borro
 	return true;
 }
 
-static int agx_stock_grow(struct agx_stock *stock, struct agx_borrower *borrower)
+static int agx_stock_create(struct agx_stock *stock)
 {
 	struct agx_stock_item *item;
 	int index;
 
-	guard(mutex)(&stock->create_lock);
-
-	scoped_guard(mutex, stock->lock)
-		if (agx_stock_supply(stock, borrower))
-			return 0;
+	lockdep_assert_held(&stock->create_lock);
 
 	index = ida_alloc(&stock->indices, GFP_KERNEL);
 	if (index < 0)
@@ -112,9 +109,40 @@ static int agx_stock_grow(struct agx_stock *stock, struct agx_borrower *borrower
 	guard(mutex)(stock->lock);
 	list_add_tail(&item->stock_link, &stock->spare);
 	stock->total++;
+
+	return 0;
+}
+
+static int agx_stock_grow(struct agx_stock *stock, struct agx_borrower *borrower)
+{
+	int err;
+
+	guard(mutex)(&stock->create_lock);
+
+	scoped_guard(mutex, stock->lock)
+		if (agx_stock_supply(stock, borrower))
+			return 0;
+
+	err = agx_stock_create(stock);
+	if (err)
+		return err;
+
+	guard(mutex)(stock->lock);
 	agx_stock_supply(stock, borrower);
 
 	return 0;
+}
+
+/* Makes an item ahead of the demand, unless the stock is at its limit. May reclaim. */
+int agx_stock_add_spare(struct agx_stock *stock)
+{
+	guard(mutex)(&stock->create_lock);
+
+	scoped_guard(mutex, stock->lock)
+		if (stock->total >= stock->limit)
+			return 0;
+
+	return agx_stock_create(stock);
 }
 
 /**
@@ -245,6 +273,35 @@ bool agx_stock_keep_locked(struct agx_stock_item *item)
 	}
 
 	return stock->kept <= AGX_STOCK_KEPT_PER_LEFT * stock->limit;
+}
+
+/* Takes an idle item from its borrower and out of use. The caller sees that another is left. */
+void agx_stock_set_aside_locked(struct agx_stock_item *item)
+{
+	struct agx_stock *stock = item->borrower->stock;
+
+	lockdep_assert_held(stock->lock);
+
+	agx_stock_detach(stock, item);
+	list_move_tail(&item->stock_link, &stock->aside);
+	item->aside = true;
+	stock->total--;
+	stock->limit--;
+}
+
+/* Puts all items that were set aside back into use. */
+void agx_stock_recall_locked(struct agx_stock *stock)
+{
+	struct agx_stock_item *item;
+
+	lockdep_assert_held(stock->lock);
+
+	list_for_each_entry(item, &stock->aside, stock_link) {
+		item->aside = false;
+		stock->total++;
+		stock->limit++;
+	}
+	list_splice_tail_init(&stock->aside, &stock->spare);
 }
 
 /* Gives back the borrower's idle items. */

@@ -30,13 +30,14 @@ struct agx_borrower {
 
 /**
  * struct agx_stock_item - one item, embedded in the caller's structure
- * @stock_link: in &agx_stock.spare or &agx_stock.idle while it has no user
+ * @stock_link: in &agx_stock.spare, &agx_stock.idle or &agx_stock.aside while it has no user
  * @borrower_link: in &agx_borrower.idle
  * @borrower: whom it is set up for, or NULL
  * @index: below the stock's first limit, and unique in the stock
  * @users: how many need it now
  * @idle_since: jiffies when it was last put
  * @used: someone has had it, so it is no longer as it was created
+ * @aside: it is in &agx_stock.aside
  * @kept: it stays as it is for good, and no longer counts as the stock's
  *
  * &agx_stock.lock covers all that changes.
@@ -49,6 +50,7 @@ struct agx_stock_item {
 	unsigned int users;
 	unsigned long idle_since;
 	bool used;
+	bool aside;
 	bool kept;
 };
 
@@ -74,6 +76,7 @@ struct agx_stock_ops {
  * @indices: those that items have; under @create_lock
  * @spare: items with no borrower, longest unused first; under @lock
  * @idle: borrowed items with no user, longest unused first; under @lock
+ * @aside: items that are not lent, nor in @total and @limit, until recalled; under @lock
  * @total: how many items exist; under @lock
  * @wanted: how many would serve all borrowers at once; under @lock
  * @limit: the most items that may exist; under @lock
@@ -86,6 +89,7 @@ struct agx_stock {
 	struct ida indices;
 	struct list_head spare;
 	struct list_head idle;
+	struct list_head aside;
 	unsigned int total;
 	unsigned int wanted;
 	unsigned int limit;
@@ -98,6 +102,7 @@ void agx_borrower_init(struct agx_borrower *borrower, struct agx_stock *stock, u
 void agx_borrower_fini(struct agx_borrower *borrower);
 void agx_borrower_return_locked(struct agx_borrower *borrower);
 
+int agx_stock_add_spare(struct agx_stock *stock);
 int agx_stock_reserve(struct agx_borrower *borrower);
 void agx_stock_unreserve_locked(struct agx_borrower *borrower);
 
@@ -106,6 +111,8 @@ struct agx_stock_item *agx_stock_take_locked(struct agx_borrower *borrower);
 struct agx_stock_item *agx_stock_share_locked(struct agx_borrower *borrower);
 void agx_stock_put_locked(struct agx_stock_item *item);
 bool agx_stock_keep_locked(struct agx_stock_item *item);
+void agx_stock_set_aside_locked(struct agx_stock_item *item);
+void agx_stock_recall_locked(struct agx_stock *stock);
 
 bool agx_stock_try_free_idle(struct agx_stock *stock, unsigned long idle_jiffies);
 

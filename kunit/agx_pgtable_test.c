@@ -13,9 +13,10 @@
 #include <linux/prandom.h>
 #include <linux/sizes.h>
 
+#include "mmu/agx_overlay.c"
 #include "mmu/agx_pgtable.c"
 
-#define MAX_TABLES	16
+#define MAX_TABLES	24
 #define ROUNDS		300
 #define PA_MASK		0x3ffffffc000ULL
 #define FIRMWARE_VA	0xfffffc2000000000ULL
@@ -44,6 +45,8 @@ struct fixture {
 	void (*intrude)(struct fixture *f);
 	/* Where the walk starts once the tree has been grafted. */
 	u64 *foreign;
+	/* Or if it goes through an overlay. */
+	u64 *overlay_root;
 
 	struct rnd_state rnd;
 	u64 base;
@@ -134,7 +137,7 @@ static const u64 *follow(struct fixture *f, const u64 *table, unsigned int index
 
 static const u64 *walk_to_leaf(struct fixture *f, u64 va)
 {
-	const u64 *root = find_table(f, f->pt.root)->memory;
+	const u64 *root = find_table(f, f->overlay_root ?: f->pt.root)->memory;
 	const u64 *middle = f->foreign ? find_table(f, f->foreign)->memory :
 					 follow(f, root, (va >> 36) & 63);
 
@@ -392,6 +395,70 @@ static void graft_takes_an_empty_tree(struct kunit *test)
 	graft_after(test->priv, 0);
 }
 
+/* The front tree has one page, in the third leaf table, which is the first of its root entry. */
+#define FRONT_PAGE	(WINDOW_PAGES / 2 + 7)
+
+static const struct sharing {
+	const char *name;
+	unsigned int depth;
+	/* The pages in which the tree behind is hidden. */
+	unsigned int hole_start;
+	unsigned int hole_end;
+} sharings[] = {
+	{ "the root", 1, WINDOW_PAGES / 2, WINDOW_PAGES },
+	{ "a middle table", 2, WINDOW_PAGES / 2, WINDOW_PAGES / 2 + 2048 },
+	{ "a leaf table", 3, FRONT_PAGE, FRONT_PAGE + 1 },
+};
+
+KUNIT_ARRAY_PARAM_DESC(sharing, sharings, name);
+
+static void verify_overlay(struct fixture *f, const struct sharing *sharing, u64 front_entry)
+{
+	memset(&f->expected[sharing->hole_start], 0,
+	       (sharing->hole_end - sharing->hole_start) * sizeof(*f->expected));
+	f->expected[FRONT_PAGE] = front_entry;
+	verify(f);
+}
+
+static void overlay_follows_the_tree_behind(struct kunit *test)
+{
+	const struct sharing *sharing = test->param_value;
+	struct fixture *f = test->priv;
+	struct agx_overlay overlay;
+	struct agx_pgtable front;
+	u64 va, entry;
+
+	KUNIT_ASSERT_EQ(test, start(f, STRADDLING_VA), 0);
+	va = page_va(f, FRONT_PAGE);
+	KUNIT_ASSERT_EQ(test, agx_pgtable_init(&front, &f->source), 0);
+	KUNIT_ASSERT_EQ(test, agx_pgtable_prepare(&front, va, SZ_16K), 0);
+	agx_pgtable_map(&front, va, SZ_1G, SZ_16K, AGX_PROT_GPU_RW);
+	entry = agx_pgtable_entry(&front, va);
+
+	f->fail_after = sharing->depth - 1;
+	KUNIT_ASSERT_EQ(test, agx_overlay_init(&overlay, &front, va, sharing->depth), -ENOMEM);
+	KUNIT_ASSERT_EQ(test, agx_overlay_init(&overlay, &front, va, sharing->depth), 0);
+	f->overlay_root = overlay.tables[0];
+	agx_overlay_update(&overlay, &f->pt, 0, BIT_ULL(AGX_VA_BITS));
+
+	for (unsigned int round = 0; round < 50; round++) {
+		unsigned int page = below(f, WINDOW_PAGES - 3000), count = 1 + below(f, 3000);
+
+		change(f, below(f, CHANGE_KINDS), page, count);
+		agx_overlay_update(&overlay, &f->pt, page_va(f, page), (u64)count * SZ_16K);
+		verify_overlay(f, sharing, entry);
+	}
+
+	agx_overlay_update(&overlay, NULL, 0, BIT_ULL(AGX_VA_BITS));
+	memset(f->expected, 0, WINDOW_PAGES * sizeof(*f->expected));
+	verify_overlay(f, sharing, entry);
+
+	agx_overlay_fini(&overlay);
+	agx_pgtable_fini(&front);
+	agx_pgtable_fini(&f->pt);
+	KUNIT_EXPECT_EQ(test, f->live, 0);
+}
+
 static int agx_pgtable_test_init(struct kunit *test)
 {
 	struct fixture *f = alloc_zeroed(test, sizeof(*f));
@@ -414,6 +481,7 @@ static struct kunit_case agx_pgtable_cases[] = {
 	KUNIT_CASE(loser_of_a_race_uses_the_winners_table),
 	KUNIT_CASE(graft_keeps_earlier_mappings),
 	KUNIT_CASE(graft_takes_an_empty_tree),
+	KUNIT_CASE_PARAM(overlay_follows_the_tree_behind, sharing_gen_params),
 	{}
 };
 

@@ -76,6 +76,14 @@ static struct item *to_item(struct agx_stock_item *base)
 	return container_of(base, struct item, base);
 }
 
+static struct agx_stock_item *create_quietly(struct agx_stock *stock, unsigned int index)
+{
+	struct fixture *f = fixture_of(stock);
+
+	f->items[index] = (struct item){ .exists = true, .since = f->now++ };
+	return &f->items[index].base;
+}
+
 static struct agx_stock_item *fake_create(struct agx_stock *stock, unsigned int index)
 {
 	struct fixture *f = fixture_of(stock);
@@ -87,11 +95,8 @@ static struct agx_stock_item *fake_create(struct agx_stock *stock, unsigned int 
 
 	/* Publishing and retiring go on while the ioctl allocates. */
 	use_randomly(f);
-	if (f->out_of_memory)
-		return ERR_PTR(-ENOMEM);
 
-	f->items[index] = (struct item){ .exists = true, .since = f->now++ };
-	return &f->items[index].base;
+	return f->out_of_memory ? ERR_PTR(-ENOMEM) : create_quietly(stock, index);
 }
 
 static void fake_destroy(struct agx_stock *stock, struct agx_stock_item *base)
@@ -418,9 +423,36 @@ static void kept_items_leave_the_stock_for_good(struct kunit *test)
 	}
 }
 
+static void items_set_aside_return_when_recalled(struct kunit *test)
+{
+	struct fixture *f = create_fixture(test, &four_slots);
+	struct agx_borrower *borrower = &f->clients[0].borrower;
+	unsigned int limit = four_slots.limit;
+
+	f->ops.create = create_quietly;
+	KUNIT_ASSERT_EQ(test, agx_stock_reserve(borrower), 0);
+
+	for (unsigned int i = 0; i < 2 * limit - 1; i++) {
+		struct agx_stock_item *item;
+
+		KUNIT_ASSERT_EQ(test, agx_stock_add_spare(&f->stock), 0);
+
+		guard(mutex)(&f->lock);
+		KUNIT_ASSERT_EQ(test, agx_stock_check_locked(borrower), 0);
+		item = agx_stock_share_locked(borrower);
+		KUNIT_EXPECT_EQ(test, item->index, i % limit);
+		agx_stock_put_locked(item);
+		agx_stock_set_aside_locked(item);
+		if (!f->stock.total)
+			agx_stock_recall_locked(&f->stock);
+	}
+	KUNIT_EXPECT_EQ(test, f->stock.total, 1);
+}
+
 static struct kunit_case agx_stock_cases[] = {
 	KUNIT_CASE_PARAM(random_use_matches_the_reference, shape_gen_params),
 	KUNIT_CASE(kept_items_leave_the_stock_for_good),
+	KUNIT_CASE(items_set_aside_return_when_recalled),
 	{}
 };
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-/* TVB sizes, with the M4's geometry. */
+/* TVB sizes, with the geometries of the M4 and the A18 Pro. */
 
 #include <kunit/test.h>
 
@@ -59,13 +59,13 @@ static void growth_triples_and_then_steps(struct kunit *test)
 	};
 
 	for (unsigned int i = 1; i < ARRAY_SIZE(sizes); i++)
-		KUNIT_EXPECT_EQ(test, agx_tvb_growth_target(sizes[i - 1], HIGHEST), sizes[i]);
+		KUNIT_EXPECT_EQ(test, agx_tvb_growth_target(&m4, sizes[i - 1], HIGHEST), sizes[i]);
 }
 
 static void reserve_doubles_a_small_tvb_and_is_bounded(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, agx_tvb_reserve_target(INITIAL, HIGHEST), 2 * INITIAL);
-	KUNIT_EXPECT_EQ(test, agx_tvb_reserve_target(1000, HIGHEST), 1064);
+	KUNIT_EXPECT_EQ(test, agx_tvb_reserve_target(&m4, INITIAL, HIGHEST), 2 * INITIAL);
+	KUNIT_EXPECT_EQ(test, agx_tvb_reserve_target(&m4, 1000, HIGHEST), 1064);
 }
 
 static void targets_advance_up_to_the_ceiling(struct kunit *test)
@@ -74,13 +74,27 @@ static void targets_advance_up_to_the_ceiling(struct kunit *test)
 
 	for (const u32 *ceiling = ceilings; ceiling < ceilings + ARRAY_SIZE(ceilings); ceiling++) {
 		for (u32 blocks = INITIAL; blocks <= HIGHEST; blocks++) {
-			u32 growth = agx_tvb_growth_target(blocks, *ceiling);
-			u32 reserve = agx_tvb_reserve_target(blocks, *ceiling);
+			u32 growth = agx_tvb_growth_target(&m4, blocks, *ceiling);
+			u32 reserve = agx_tvb_reserve_target(&m4, blocks, *ceiling);
 
 			KUNIT_ASSERT_LE(test, max(growth, reserve), *ceiling);
 			KUNIT_ASSERT_GE(test, min(growth, reserve), min(blocks + 1, *ceiling));
 		}
 	}
+}
+
+static void fixed_step_is_granted_whole_or_not_at_all(struct kunit *test)
+{
+	const struct agx_tvb_geometry a18 = { .initial_blocks = 8, .max_blocks = 328, .step = 10 };
+
+	KUNIT_EXPECT_EQ(test, agx_tvb_ceiling(&a18, 17), 8);
+	KUNIT_EXPECT_EQ(test, agx_tvb_ceiling(&a18, 18), 18);
+	KUNIT_EXPECT_EQ(test, agx_tvb_ceiling(&a18, HIGHEST), 328);
+	KUNIT_EXPECT_EQ(test, agx_tvb_growth_target(&a18, 98, 328), 108);
+	KUNIT_EXPECT_EQ(test, agx_tvb_reserve_target(&a18, 8, 328), 18);
+	KUNIT_EXPECT_EQ(test, agx_tvb_grant(&a18, 18, 27), 18);
+	KUNIT_EXPECT_EQ(test, agx_tvb_grant(&a18, 18, 50), 28);
+	KUNIT_EXPECT_EQ(test, agx_tvb_grant(&m4, 18, 27), 27);
 }
 
 static void budget_scales_with_ram(struct kunit *test)
@@ -100,6 +114,7 @@ static struct kunit_case agx_tvb_policy_cases[] = {
 	KUNIT_CASE(growth_triples_and_then_steps),
 	KUNIT_CASE(reserve_doubles_a_small_tvb_and_is_bounded),
 	KUNIT_CASE(targets_advance_up_to_the_ceiling),
+	KUNIT_CASE(fixed_step_is_granted_whole_or_not_at_all),
 	KUNIT_CASE(budget_scales_with_ram),
 	{}
 };

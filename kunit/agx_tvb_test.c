@@ -51,6 +51,7 @@ static void trace_agx_tvb_overflow(const struct agx_tvb *tvb, u32 partial_render
 
 #include "tvb/agx_tvb.c"
 #include "tvb/agx_tvb_blocks.c"
+#include "tvb/agx_tvb_lent.c"
 #include "tvb/agx_tvb_reclaim.c"
 
 /* A whole number of pages on any CPU. */
@@ -91,8 +92,7 @@ struct entry {
 struct client {
 	struct fixture *f;
 	struct agx_tvb tvb;
-	struct agx_fw_vm fw_vm;
-	struct agx_vm vm;
+	struct agx_fw_tvb fw_tvb;
 	struct agx_space space;
 	struct entry entries[MAX_BLOCKS];
 	bool prepared;
@@ -123,6 +123,8 @@ struct fixture {
 	int fail_after;
 	bool fail_tables;
 	bool inject;
+	bool lending;
+	unsigned int zeroed;
 	/* Runs inside the next allocation that may block. */
 	void (*intrude)(struct fixture *f);
 
@@ -173,7 +175,7 @@ int agx_pages_alloc(struct agx_mmu *mmu, struct agx_pages *pages, size_t size, g
 	enum actor actor = f->actor;
 
 	KUNIT_EXPECT_EQ(f->test, size, BLOCK_BYTES);
-	KUNIT_EXPECT_TRUE(f->test, gfp & __GFP_ACCOUNT);
+	KUNIT_EXPECT_EQ(f->test, !(gfp & __GFP_ACCOUNT), f->lending);
 	if (gfp & __GFP_DIRECT_RECLAIM) {
 		expect_no_lock(f);
 		if (intrude && !agx_test_has_failed(f->test)) {
@@ -210,7 +212,12 @@ void agx_pages_free(struct agx_mmu *mmu, struct agx_pages *pages)
 	f->allocated--;
 }
 
-static u64 fake_block_address(struct agx_fw_vm *vm, u32 index)
+void agx_pages_zero(struct agx_mmu *mmu, struct agx_pages *pages)
+{
+	container_of(mmu, struct fixture, mmu)->zeroed++;
+}
+
+static u64 fake_block_address(struct agx_fw_tvb *tvb, u32 index)
 {
 	return (index < INITIAL ? INITIAL_VA : GROWTH_VA) + index * BLOCK_STRIDE;
 }
@@ -281,9 +288,9 @@ void agx_space_flush(struct agx_space *space, u64 va, u64 size)
 	}
 }
 
-static int fake_prepare(struct agx_fw_vm *vm)
+static int fake_prepare(struct agx_fw_tvb *tvb)
 {
-	struct client *client = container_of(vm, struct client, fw_vm);
+	struct client *client = container_of(tvb, struct client, fw_tvb);
 
 	expect_no_lock(client->f);
 	client->prepared |= !client->f->fail_tables;
@@ -291,9 +298,9 @@ static int fake_prepare(struct agx_fw_vm *vm)
 	return client->prepared ? 0 : -ENOMEM;
 }
 
-static void fake_withdraw(struct agx_fw_vm *vm)
+static void fake_withdraw(struct agx_fw_tvb *tvb)
 {
-	struct client *client = container_of(vm, struct client, fw_vm);
+	struct client *client = container_of(tvb, struct client, fw_tvb);
 	struct fixture *f = client->f;
 
 	KUNIT_EXPECT_TRUE(f->test, mutex_is_locked(&f->fw.lock));
@@ -358,7 +365,8 @@ static void retire(struct client *client, u32 partial_renders, int error)
 
 	client->f->actor = FIRMWARE;
 	client->renders--;
-	agx_tvb_end_render(&client->tvb, &command);
+	agx_tvb_count_overflows(&client->tvb, &command);
+	agx_tvb_end_render(&client->tvb);
 	count(client, AGX_TVB_PARTIAL_RENDERS, partial_renders);
 	count(client, AGX_TVB_MEMORY_LIMITS, error == -ENOMEM);
 }
@@ -432,9 +440,8 @@ static void open_vm(struct fixture *f, struct client *client)
 {
 	memset(client, 0, sizeof(*client));
 	client->f = f;
-	client->vm.space = &client->space;
-	client->fw_vm = (struct agx_fw_vm){ .fw = &f->fw, .vm = &client->vm };
-	agx_tvb_init(&client->tvb, &f->manager, &client->fw_vm);
+	client->fw_tvb.space = &client->space;
+	agx_tvb_init(&client->tvb, &f->manager, &client->fw_tvb, &(struct agx_tvb_user){ .vm = 1 });
 }
 
 static void close_vm(struct client *client)
@@ -845,6 +852,55 @@ static void random_sequences_keep_the_invariants(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, f->withdrawals > 20, !scenario->conservative);
 }
 
+/* Turns the first client's TVB into one of the device's, on a chip that grows by ten. */
+static struct client *lent_tvb(struct fixture *f)
+{
+	struct client *client = f->clients;
+
+	close_vm(client);
+	f->lending = true;
+	f->fw.tvb.step = 10;
+	client->prepared = true;
+	agx_tvb_init(&client->tvb, &f->manager, &client->fw_tvb, NULL);
+	KUNIT_ASSERT_EQ(f->test, agx_tvb_build(&client->tvb, INITIAL), 0);
+	hand_over(client, INITIAL);
+
+	return client;
+}
+
+static void lent_tvb_loses_only_its_reserve(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct client *client = lent_tvb(f);
+
+	hand_over(client, agx_tvb_grow(&client->tvb, INITIAL));
+	KUNIT_EXPECT_EQ(test, client->bound, INITIAL + 10);
+	KUNIT_EXPECT_GT(test, client->mapped, client->bound);
+
+	set_idle_time(client, 10);
+	shrink(f, MAX_BLOCKS);
+	KUNIT_EXPECT_EQ(test, client->mapped, INITIAL + 10);
+
+	/* Half a step is of no use. */
+	f->fail_after = 5;
+	KUNIT_EXPECT_EQ(test, agx_tvb_grow(&client->tvb, client->bound), client->bound);
+	client->bound = 0;
+}
+
+static void lent_tvb_is_zeroed_between_users(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct client *client = lent_tvb(f);
+
+	agx_tvb_lend(&client->tvb, &(struct agx_tvb_user){ .vm = 1 });
+	agx_tvb_lend(&client->tvb, NULL);
+	KUNIT_EXPECT_EQ(test, f->zeroed, 0);
+
+	agx_tvb_lend(&client->tvb, &(struct agx_tvb_user){ .vm = 2 });
+	KUNIT_EXPECT_EQ(test, f->zeroed, client->mapped);
+	client->bound = 0;
+}
+
 static struct kunit_case agx_tvb_cases[] = {
 	KUNIT_CASE(reserve_answers_when_memory_is_short),
 	KUNIT_CASE(growth_stops_at_the_ceiling),
@@ -857,6 +913,8 @@ static struct kunit_case agx_tvb_cases[] = {
 	KUNIT_CASE(shrinker_takes_the_cheapest_first),
 	KUNIT_CASE(light_reclaim_spares_a_tvb_between_frames),
 	KUNIT_CASE(shrinker_waits_for_no_lock),
+	KUNIT_CASE(lent_tvb_loses_only_its_reserve),
+	KUNIT_CASE(lent_tvb_is_zeroed_between_users),
 	KUNIT_CASE_PARAM_ATTR(random_sequences_keep_the_invariants, scenario_gen_params,
 			      { .speed = KUNIT_SPEED_SLOW }),
 	{}

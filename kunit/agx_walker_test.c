@@ -293,11 +293,13 @@ static void terminate_is_recorded(struct kunit *test)
 	agx_test_vm_write(vm, 0, words, ARRAY_SIZE(words));
 	agx_inspect_command(&vm->inspection, &command);
 	KUNIT_EXPECT_EQ(test, command.terminate, VA(READ_WRITE) + 12);
+	KUNIT_EXPECT_TRUE(test, command.linked);
 
 	command.compute.cdm_ctrl_stream_base = VA(STREAM) + 8;
 	command.compute.cdm_ctrl_stream_end = VA(STREAM) + 20;
 	agx_inspect_command(&vm->inspection, &command);
 	KUNIT_EXPECT_EQ(test, command.terminate, VA(STREAM) + 12);
+	KUNIT_EXPECT_FALSE(test, command.linked);
 	agx_expect_no_finding(test, vm);
 
 	command.compute.cdm_ctrl_stream_end += 4;

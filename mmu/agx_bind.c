@@ -12,7 +12,8 @@
  * so keeps its object and its place among those that are closing.
  *
  * New entries are written straight over old ones. Clients bind while their jobs run, sometimes
- * the same pages again, and such a job must not find a hole.
+ * the same pages again, and such a job must not find a hole. On a chip that needs the gate, a call
+ * that changes what an address already leads to closes it before the third pass.
  */
 
 #include <linux/sched/signal.h>
@@ -205,6 +206,37 @@ static int apply_bind(struct bind_call *call, const struct agx_bind *bind)
 	return drm_gpuvm_sm_map(gpuvm, call, &req);
 }
 
+/* Whether @bind leaves the addresses that it shares with @va as they are. */
+static bool repeats_mapping(struct agx_vm *vm, const struct agx_bind *bind, struct drm_gpuva *va)
+{
+	u64 offset = bind->offset + (bind->single_page ? 0 : va->va.addr - bind->addr);
+
+	return bind->bo && va->gem.obj == &bind->bo->base.base && va->gem.offset == offset &&
+	       to_agx_mapping(va)->single_page == bind->single_page &&
+	       agx_pgtable_prot(&vm->space->tree, va->va.addr) == bind->prot;
+}
+
+static int close_gate_if_disruptive(struct bind_call *call, const struct agx_bind *bind)
+{
+	struct drm_gpuva *va;
+	int err;
+
+	if (call->update.gate_closed)
+		return 0;
+
+	drm_gpuvm_for_each_va_range(va, &call->vm->base, bind->addr, bind->addr + bind->range) {
+		if (repeats_mapping(call->vm, bind, va))
+			continue;
+
+		err = agx_gate_close(&call->vm->gate);
+		if (!err)
+			agx_update_take_gate(&call->update);
+		return err;
+	}
+
+	return 0;
+}
+
 static int run_pass(struct bind_call *call, const struct agx_bind *binds, unsigned int count,
 		    int (*pass)(struct bind_call *call, const struct agx_bind *bind))
 {
@@ -240,8 +272,11 @@ int agx_vm_bind(struct agx_vm *vm, const struct agx_bind *binds, unsigned int co
 	INIT_LIST_HEAD(&call.fresh);
 	INIT_LIST_HEAD(&call.spare);
 
-	err = run_pass(&call, binds, count, make_mappings) ?:
-	      run_pass(&call, binds, count, apply_bind);
+	err = run_pass(&call, binds, count, make_mappings);
+	if (!err && agx_gate_is_needed(&vm->gate))
+		err = run_pass(&call, binds, count, close_gate_if_disruptive);
+	if (!err)
+		err = run_pass(&call, binds, count, apply_bind);
 
 	list_splice(&call.fresh, &call.update.unused);
 	list_splice(&call.spare, &call.update.unused);

@@ -11,6 +11,7 @@
  * Everything here runs under &agx_vm.lock, and the caller holds a reference to the VM.
  */
 
+#include <linux/dma-fence.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
@@ -67,6 +68,13 @@ void agx_update_begin(struct agx_update *update, struct agx_vm *vm)
 	update->vm = vm;
 	update->stale = (struct agx_range) { .start = U64_MAX, .end = 0 };
 	INIT_LIST_HEAD(&update->unused);
+	update->gate_closed = false;
+}
+
+void agx_update_take_gate(struct agx_update *update)
+{
+	update->gate_closed = true;
+	update->signalling = dma_fence_begin_signalling();
 }
 
 static void write_entries(struct agx_pgtable *tree, const struct agx_bind *bind, u64 skip, u64 size)
@@ -119,6 +127,11 @@ void agx_update_end(struct agx_update *update)
 
 	if (stale->end)
 		agx_space_flush(update->vm->space, stale->start, stale->end - stale->start);
+
+	if (update->gate_closed) {
+		dma_fence_end_signalling(update->signalling);
+		agx_gate_open(&update->vm->gate);
+	}
 
 	list_for_each_entry_safe(mapping, next, &update->unused, link) {
 		/* Deferred, since the object's last reference may go, and its lock with it. */

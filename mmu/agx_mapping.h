@@ -26,11 +26,15 @@ struct agx_mapping {
  * @vm: whose lock is held throughout
  * @stale: covers every entry that has changed
  * @unused: mappings to be freed, which keep their objects alive until then
+ * @gate_closed: the update has the VM's gate closed, and opens it once the TLBs are synchronised
+ * @signalling: meanwhile, the cookie of dma_fence_begin_signalling()
  */
 struct agx_update {
 	struct agx_vm *vm;
 	struct agx_range stale;
 	struct list_head unused;
+	bool gate_closed;
+	bool signalling;
 };
 
 static inline struct agx_mapping *to_agx_mapping(struct drm_gpuva *va)
@@ -42,6 +46,8 @@ static inline struct agx_mapping *to_agx_mapping(struct drm_gpuva *va)
 struct agx_mapping *agx_mapping_create(struct agx_vm *vm, struct agx_bo *bo);
 
 void agx_update_begin(struct agx_update *update, struct agx_vm *vm);
+/* The caller has closed the gate. */
+void agx_update_take_gate(struct agx_update *update);
 void agx_update_map(struct agx_update *update, const struct agx_bind *bind);
 void agx_update_unmap(struct agx_update *update, u64 addr, u64 range);
 /* Takes a mapping out of the VM. Its entries are the caller's to unmap or replace. */

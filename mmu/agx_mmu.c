@@ -17,9 +17,9 @@
  *
  * 1. &agx_vm.lock
  * 2. an object's reservation, or its &drm_gem_object.gpuva.lock
- * 3. &agx_vm.use_lock, or &agx_mmu.context_lock
+ * 3. &agx_vm.use_lock, &agx_mmu.context_lock, or a gate's lock
  *
- * What a fence waits for may take only the two spinlocks.
+ * What a fence waits for may take only those spinlocks.
  */
 
 #include <linux/bitfield.h>
@@ -111,12 +111,13 @@ static void check_no_page_is_left(void *data)
 	WARN_ON(!mmu->kept && atomic_long_read(&mmu->kernel_pages));
 }
 
-int agx_mmu_init(struct agx_mmu *mmu, struct device *dev)
+int agx_mmu_init(struct agx_mmu *mmu, struct device *dev, struct agx_mmu_traits traits)
 {
 	int err;
 
 	*mmu = (struct agx_mmu) {
 		.dev = dev,
+		.traits = traits,
 		.tables = { .alloc = table_alloc, .free = table_free },
 	};
 	spin_lock_init(&mmu->context_lock);
@@ -135,22 +136,32 @@ int agx_mmu_init(struct agx_mmu *mmu, struct device *dev)
 	       create_cleanup_wq(mmu);
 }
 
-/* Makes the next read see what another processor wrote. */
-static void refresh(const void *cpu, size_t size)
-{
-	agx_cache_flush(cpu, size);
-	mb(); /* The stale lines must be gone first. */
-}
-
 bool agx_mmu_is_cold(struct agx_mmu *mmu)
 {
 	size_t table_size = AGX_CONTEXT_COUNT * sizeof(struct context_entry);
 	size_t l2_size = resource_size(&mmu->l2.res);
 
-	refresh(mmu->ttbs.cpu, table_size);
-	refresh(mmu->l2.cpu, l2_size);
+	agx_cache_refetch(mmu->ttbs.cpu, table_size);
+	agx_cache_refetch(mmu->l2.cpu, l2_size);
 
 	return mem_is_zero(mmu->ttbs.cpu, table_size) && mem_is_zero(mmu->l2.cpu, l2_size);
+}
+
+void agx_mmu_clear_contexts(struct agx_mmu *mmu, unsigned int first)
+{
+	struct context_entry *entries = (struct context_entry *)mmu->ttbs.cpu + first;
+	size_t size = (AGX_CONTEXT_COUNT - first) * sizeof(*entries);
+
+	/* The first line is shared with entries that must stay as they are. */
+	agx_cache_refetch(entries, size);
+	memset(entries, 0, size);
+	agx_cache_publish(entries, size);
+}
+
+void agx_mmu_clear_l2(struct agx_mmu *mmu)
+{
+	memset(mmu->l2.cpu, 0, AGX_PAGE_SIZE);
+	agx_cache_publish(mmu->l2.cpu, AGX_PAGE_SIZE);
 }
 
 void agx_mmu_keep(struct agx_mmu *mmu)
@@ -165,8 +176,8 @@ int agx_mmu_attach_firmware(struct agx_mmu *mmu)
 	u64 found;
 	int err;
 
-	refresh(link, sizeof(*link));
-	refresh(mmu->l2.cpu, AGX_PAGE_SIZE);
+	agx_cache_refetch(link, sizeof(*link));
+	agx_cache_refetch(mmu->l2.cpu, AGX_PAGE_SIZE);
 
 	/* The firmware sets further bits in the entries that it writes. */
 	found = READ_ONCE(*link);
@@ -183,20 +194,28 @@ int agx_mmu_attach_firmware(struct agx_mmu *mmu)
 
 	if (!found) {
 		WRITE_ONCE(*link, expected);
-		refresh(link, sizeof(*link));
+		agx_cache_refetch(link, sizeof(*link));
 	}
 
 	return 0;
 }
 
-static void write_context(struct agx_space *space, unsigned int slot, bool valid)
+void agx_mmu_write_context_locked(struct agx_mmu *mmu, unsigned int slot, const u64 *low_root,
+				  const u64 *high_root, bool valid)
 {
-	struct context_entry *entry = (struct context_entry *)space->mmu->ttbs.cpu + slot;
+	struct context_entry *entry = (struct context_entry *)mmu->ttbs.cpu + slot;
 	u64 flags = FIELD_PREP(TTB_ASID, slot) | FIELD_PREP(TTB_VALID, valid);
 
-	WRITE_ONCE(entry->low, __pa(space->tree.root) | flags);
-	WRITE_ONCE(entry->high, __pa(space->empty.root) | flags);
+	lockdep_assert_held(&mmu->context_lock);
+
+	WRITE_ONCE(entry->low, __pa(low_root) | flags);
+	WRITE_ONCE(entry->high, __pa(high_root) | flags);
 	agx_cache_clean(entry, sizeof(*entry));
+}
+
+static void write_context(struct agx_space *space, unsigned int slot, bool valid)
+{
+	agx_mmu_write_context_locked(space->mmu, slot, space->tree.root, space->empty.root, valid);
 }
 
 /* The firmware is told nothing. It takes no part in this, beyond obeying the invalidation. */

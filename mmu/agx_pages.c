@@ -11,10 +11,12 @@
  * space before freeing it.
  */
 
+#include <linux/highmem.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
+#include "mmu/agx_cache.h"
 #include "mmu/agx_mmu.h"
 #include "mmu/agx_pages.h"
 
@@ -23,6 +25,13 @@ static void release(struct page **array, size_t count)
 	while (count)
 		__free_page(array[--count]);
 	kvfree(array);
+}
+
+/* The flush that follows any mapping waits for this. */
+static void show_zeroes(struct agx_mmu *mmu, struct page *page)
+{
+	if (mmu->traits.uncached_gpu)
+		agx_cache_clean(page_address(page), AGX_PAGE_SIZE);
 }
 
 int agx_pages_alloc(struct agx_mmu *mmu, struct agx_pages *pages, size_t size, gfp_t gfp)
@@ -42,6 +51,7 @@ int agx_pages_alloc(struct agx_mmu *mmu, struct agx_pages *pages, size_t size, g
 			release(array, i);
 			return -ENOMEM;
 		}
+		show_zeroes(mmu, array[i]);
 		if (gfpflags_allow_blocking(gfp))
 			cond_resched();
 	}
@@ -51,6 +61,15 @@ int agx_pages_alloc(struct agx_mmu *mmu, struct agx_pages *pages, size_t size, g
 	atomic_long_add(count, &mmu->kernel_pages);
 
 	return 0;
+}
+
+void agx_pages_zero(struct agx_mmu *mmu, struct agx_pages *pages)
+{
+	for (size_t i = 0; i < pages->count; i++) {
+		clear_highpage(pages->pages[i]);
+		show_zeroes(mmu, pages->pages[i]);
+		cond_resched();
+	}
 }
 
 int agx_pages_vmap(struct agx_pages *pages)

@@ -23,6 +23,8 @@ struct agx_pages {
 int agx_pages_alloc(struct agx_mmu *mmu, struct agx_pages *pages, size_t size, gfp_t gfp);
 /* May reclaim, unless there is only one page. */
 int agx_pages_vmap(struct agx_pages *pages);
+/* Zeroes them again. May sleep, but does not allocate. */
+void agx_pages_zero(struct agx_mmu *mmu, struct agx_pages *pages);
 /* Leaves @pages empty, and accepts an empty (zeroed) one. May sleep. */
 void agx_pages_free(struct agx_mmu *mmu, struct agx_pages *pages);
 

@@ -161,6 +161,17 @@ static u64 *find_entry(const struct agx_pgtable *pt, u64 va)
 	return leaf ? &leaf[leaf_index(va)] : NULL;
 }
 
+/* The table at @level that translates @va, or NULL. Not for a grafted tree. */
+const u64 *agx_pgtable_table(const struct agx_pgtable *pt, u64 va, unsigned int level)
+{
+	const u64 *table = pt->root;
+
+	for (unsigned int above = 0; table && above < level; above++)
+		table = table_at(&table[above ? middle_index(va) : agx_root_index(va)]);
+
+	return table;
+}
+
 /* Returns 0 if nothing is mapped at @va. */
 u64 agx_pgtable_entry(const struct agx_pgtable *pt, u64 va)
 {

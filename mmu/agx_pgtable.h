@@ -18,6 +18,7 @@
 #define AGX_MIDDLE_SPAN		BIT_ULL(AGX_MIDDLE_SHIFT)
 #define AGX_ROOT_SHIFT		36
 #define AGX_ROOT_ENTRIES	(1U << (AGX_VA_BITS - AGX_ROOT_SHIFT))
+#define AGX_TABLE_LEVELS	3
 
 #define AGX_PTE_TYPE		GENMASK_ULL(1, 0)
 #define AGX_PTE_VALID		3ULL
@@ -75,6 +76,12 @@ static inline unsigned int agx_root_index(u64 va)
 	return (va >> AGX_ROOT_SHIFT) % AGX_ROOT_ENTRIES;
 }
 
+/* What one entry of a table at @level covers. The root is level 0. */
+static inline unsigned int agx_level_shift(unsigned int level)
+{
+	return AGX_ROOT_SHIFT - level * (AGX_ROOT_SHIFT - AGX_MIDDLE_SHIFT);
+}
+
 /* How much of @size bytes at @va lies in the leaf table of @va. */
 static inline u64 agx_leaf_span(u64 va, u64 size)
 {
@@ -86,6 +93,7 @@ static inline u64 agx_leaf_span(u64 va, u64 size)
 int agx_pgtable_init(struct agx_pgtable *pt, struct agx_table_source *source);
 void agx_pgtable_fini(struct agx_pgtable *pt);
 int agx_pgtable_graft(struct agx_pgtable *pt, u64 va, u64 *middle);
+const u64 *agx_pgtable_table(const struct agx_pgtable *pt, u64 va, unsigned int level);
 u64 agx_pgtable_entry(const struct agx_pgtable *pt, u64 va);
 u64 agx_pgtable_prot(const struct agx_pgtable *pt, u64 va);
 

@@ -21,6 +21,7 @@
 #include "mmu/agx_pages.h"
 #include "mmu/agx_space.h"
 #include "mmu/agx_tlb.h"
+#include "mmu/agx_view.h"
 
 struct agx_space *agx_space_create(struct agx_mmu *mmu)
 {
@@ -106,8 +107,14 @@ void agx_space_unmap(struct agx_space *space, u64 va, u64 size)
 
 void agx_space_flush(struct agx_space *space, u64 va, u64 size)
 {
-	if (space == space->mmu->firmware)
+	bool by_page = !space->mmu->traits.coarse_tlb;
+
+	if (space != space->mmu->firmware) {
+		agx_views_update(space, va, size);
+		agx_tlb_flush_range(&space->contexts, va, size, by_page);
+	} else if (by_page) {
 		agx_tlb_flush_global(va, size);
-	else
-		agx_tlb_flush_range(&space->contexts, va, size);
+	} else {
+		agx_tlb_flush_all();
+	}
 }

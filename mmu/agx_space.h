@@ -15,12 +15,14 @@ struct sg_table;
  * @empty: the tree, with no mappings, that a context gets for the high half
  * @contexts: bit n is set while context n may hold translations from @tree; written under
  *	&agx_mmu.context_lock, read without it
+ * @viewers: those of @contexts that are views of it; likewise
  */
 struct agx_space {
 	struct agx_mmu *mmu;
 	struct agx_pgtable tree;
 	struct agx_pgtable empty;
 	u64 contexts;
+	u64 viewers;
 };
 
 struct agx_space *agx_space_create(struct agx_mmu *mmu);

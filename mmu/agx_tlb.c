@@ -43,9 +43,9 @@ void agx_tlb_flush_context(unsigned int slot)
 	flush_end();
 }
 
-static void invalidate_range(unsigned int slot, u64 va, u64 size)
+static void invalidate_range(unsigned int slot, u64 va, u64 size, bool by_page)
 {
-	if (size > MAX_SIZE_BY_PAGE) {
+	if (!by_page || size > MAX_SIZE_BY_PAGE) {
 		__tlbi(aside1os, agx_tlbi_context(slot));
 		return;
 	}
@@ -58,11 +58,11 @@ static void invalidate_range(unsigned int slot, u64 va, u64 size)
  * The mask at @contexts is read after the first barrier and needs no lock. A context that joins
  * it later can only see the new entries, and one that has left it has been invalidated whole.
  */
-void agx_tlb_flush_range(const u64 *contexts, u64 va, u64 size)
+void agx_tlb_flush_range(const u64 *contexts, u64 va, u64 size, bool by_page)
 {
 	flush_begin();
 	for (u64 left = READ_ONCE(*contexts); left; left &= left - 1)
-		invalidate_range(__ffs64(left), va, size);
+		invalidate_range(__ffs64(left), va, size, by_page);
 	flush_end();
 }
 
@@ -72,5 +72,12 @@ void agx_tlb_flush_global(u64 va, u64 size)
 	flush_begin();
 	for (u64 offset = 0; offset < size; offset += AGX_PAGE_SIZE)
 		__tlbi(vaae1os, agx_tlbi_page(va + offset));
+	flush_end();
+}
+
+void agx_tlb_flush_all(void)
+{
+	flush_begin();
+	__tlbi(vmalle1os);
 	flush_end();
 }

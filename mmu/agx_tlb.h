@@ -25,7 +25,8 @@ static inline u64 agx_tlbi_page(u64 va)
 
 /* Each waits for earlier writes and cleans, invalidates, and waits for that. None sleeps. */
 void agx_tlb_flush_context(unsigned int slot);
-void agx_tlb_flush_range(const u64 *contexts, u64 va, u64 size);
+void agx_tlb_flush_range(const u64 *contexts, u64 va, u64 size, bool by_page);
 void agx_tlb_flush_global(u64 va, u64 size);
+void agx_tlb_flush_all(void);
 
 #endif /* AGX_TLB_H */

@@ -72,11 +72,20 @@ void agx_vm_use_end(struct agx_vm *vm, struct agx_vm_use *use)
 	queue_reap_if_due_locked(vm);
 }
 
-/* Removes the closing mappings whose wait is over, and arranges to be run again for the rest. */
-static void reap_locked(struct agx_vm *vm)
+static struct agx_mapping *first_closing(struct agx_vm *vm)
 {
-	struct agx_mapping *mapping;
+	return list_first_entry_or_null(&vm->closing, struct agx_mapping, link);
+}
+
+/*
+ * Removes the closing mappings whose wait is over, unless that needs the gate and commands are
+ * running, and arranges for the worker to do the rest. Opens the gate if the caller closed it.
+ */
+static void reap_locked(struct agx_vm *vm, bool gate_closed)
+{
+	struct agx_mapping *mapping = first_closing(vm);
 	struct agx_update update;
+	bool allowed = true;
 	u64 ended;
 
 	scoped_guard(spinlock_irqsave, &vm->use_lock) {
@@ -85,8 +94,12 @@ static void reap_locked(struct agx_vm *vm)
 	}
 
 	agx_update_begin(&update, vm);
-	while ((mapping = list_first_entry_or_null(&vm->closing, struct agx_mapping, link)) &&
-	       mapping->closes_after <= ended) {
+	if (agx_gate_is_needed(&vm->gate)) {
+		allowed = gate_closed || agx_gate_try_close(&vm->gate);
+		if (allowed)
+			agx_update_take_gate(&update);
+	}
+	for (; allowed && mapping && mapping->closes_after <= ended; mapping = first_closing(vm)) {
 		agx_update_unmap(&update, mapping->va.va.addr, mapping->va.va.range);
 		agx_update_remove(&update, mapping);
 	}
@@ -100,16 +113,42 @@ static void reap_locked(struct agx_vm *vm)
 	}
 }
 
+/*
+ * Submits and closes need the lock, so the wait for the GPU comes before it. Fences need the
+ * gate, so with that closed the lock is only tried. Returns as agx_gate_close() does.
+ */
+static int lock_behind_gate(struct agx_vm *vm)
+{
+	for (;;) {
+		int err = agx_gate_close(&vm->gate);
+
+		if (err || mutex_trylock(&vm->lock))
+			return err;
+		agx_gate_open(&vm->gate);
+
+		mutex_lock(&vm->lock);
+		if (agx_gate_try_close(&vm->gate))
+			return 0;
+		mutex_unlock(&vm->lock);
+	}
+}
+
 static void reap_work(struct work_struct *work)
 {
 	struct agx_vm *vm = container_of(work, struct agx_vm, reap_work);
+	bool gated = agx_gate_is_needed(&vm->gate);
 
-	scoped_guard(mutex, &vm->lock) {
-		scoped_guard(spinlock_irqsave, &vm->use_lock)
-			vm->reap_queued = false;
-		reap_locked(vm);
-	}
+	if (!gated)
+		mutex_lock(&vm->lock);
+	else if (lock_behind_gate(vm))
+		goto put; /* The mappings stay for good, and the worker is never queued again. */
 
+	spin_lock_irq(&vm->use_lock);
+	vm->reap_queued = false;
+	spin_unlock_irq(&vm->use_lock);
+	reap_locked(vm, gated);
+	mutex_unlock(&vm->lock);
+put:
 	agx_vm_put(vm);
 }
 
@@ -144,7 +183,7 @@ void agx_vm_close(struct agx_vm *vm)
 	after = uses_begun(vm);
 	drm_gpuvm_for_each_va(va, &vm->base)
 		close_mapping_locked(vm, va, after);
-	reap_locked(vm);
+	reap_locked(vm, false);
 }
 
 static void close_vm_bo(struct drm_gpuvm_bo *vm_bo)
@@ -160,7 +199,7 @@ static void close_vm_bo(struct drm_gpuvm_bo *vm_bo)
 		drm_gpuvm_bo_for_each_va(va, vm_bo)
 			close_mapping_locked(vm, va, after);
 	}
-	reap_locked(vm);
+	reap_locked(vm, false);
 }
 
 /*
@@ -273,6 +312,7 @@ struct agx_vm *agx_vm_create(struct drm_device *drm, struct agx_mmu *mmu, struct
 
 	vm->layout = *layout;
 	vm->owner = owner;
+	agx_gate_init(&vm->gate);
 	mutex_init(&vm->lock);
 	INIT_LIST_HEAD(&vm->closing);
 	spin_lock_init(&vm->use_lock);

@@ -8,6 +8,8 @@
 
 #include <drm/drm_gpuvm.h>
 
+#include "mmu/agx_gate.h"
+
 #define AGX_VM_MAX_RESERVED	4
 
 struct agx_bo;
@@ -48,6 +50,7 @@ struct agx_vm_layout {
  * @space: the page tables; @lock covers the addresses that binds may touch
  * @layout: constant
  * @owner: the file whose handles its mappings follow; only ever compared
+ * @gate: closed while a mapping is removed or replaced, if the back end needs that
  * @lock: serialises binding and closing; held around reclaim and reservation locks
  * @closing: mappings that wait for uses to end, oldest first; under @lock
  * @closed: written under @lock
@@ -64,6 +67,7 @@ struct agx_vm {
 	struct agx_space *space;
 	struct agx_vm_layout layout;
 	const struct drm_file *owner;
+	struct agx_gate gate;
 
 	struct mutex lock; /* guards the mappings */
 	struct list_head closing;
@@ -135,6 +139,7 @@ bool agx_vm_may_bind(struct agx_vm *vm, const struct agx_bo *bo);
  * Applies @binds in order: all of them or, on an error, none. Only a task that is killed
  * may stop between two. The caller has checked their alignment, their ranges, and that they
  * lie within their objects. Gives -EINVAL unless agx_vm_may_bind(), and -ENOENT once closed.
+ * If it has to close the gate, it waits for the GPU, and can fail as agx_gate_close() does.
  */
 int agx_vm_bind(struct agx_vm *vm, const struct agx_bind *binds, unsigned int count);
 

@@ -134,13 +134,20 @@ int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence)
 	return err;
 }
 
+/* The VM's own TVB if the command needs it, or else NULL. */
+static struct agx_tvb *agx_job_own_tvb(struct agx_job *job, const struct agx_command *command)
+{
+	struct agx_sched_vm *vm = job->queue->vm;
+
+	return command->kind == AGX_RENDER && vm->fw_vm->tvb ? &vm->tvb : NULL;
+}
+
 static int agx_job_reserve_command(struct agx_job *job, struct agx_command *command)
 {
-	struct agx_tvb *tvb = &job->queue->vm->tvb;
-	bool render = command->kind == AGX_RENDER;
+	struct agx_tvb *tvb = agx_job_own_tvb(job, command);
 	int err;
 
-	if (render) {
+	if (tvb) {
 		err = agx_tvb_begin_render(tvb, command->render.width_px,
 					   command->render.height_px);
 		if (err)
@@ -148,8 +155,8 @@ static int agx_job_reserve_command(struct agx_job *job, struct agx_command *comm
 	}
 
 	err = agx_job_fw(job)->backend->reserve(job->queue->fw_queue, command);
-	if (err && render)
-		agx_tvb_end_render(tvb, command);
+	if (err && tvb)
+		agx_tvb_end_render(tvb);
 
 	return err;
 }
@@ -198,7 +205,7 @@ int agx_job_reserve(struct agx_job *job)
 
 		if (err == -ENOSPC) {
 			drm_dbg_driver(job->queue->scheduler->drm,
-				       "job fails: command %u: the kernel range has no room for the scratch memory of this width_px, height_px and layers\n",
+				       "job fails: command %u: the VM has no room for the scratch memory of this width_px, height_px and layers\n",
 				       job->reserved);
 			job->refusal = -ENOMEM;
 			return 0;
@@ -260,8 +267,8 @@ static void agx_job_release(struct agx_job *job)
 			continue;
 		}
 
-		if (command->kind == AGX_RENDER && i < job->reserved)
-			agx_tvb_end_render(&vm->tvb, command);
+		if (agx_job_own_tvb(job, command) && i < job->reserved)
+			agx_tvb_end_render(&vm->tvb);
 
 		for (int point = 0; point < AGX_TIMESTAMP_POINTS; point++)
 			if (command->timestamps[point].buffer)
@@ -291,7 +298,7 @@ bool agx_job_admit_locked(struct agx_job *job)
 	lockdep_assert_held(&fw->lock);
 
 	job->refusal = job->refusal ?: agx_queue_error(job->queue);
-	if (!job->refusal) {
+	if (!job->refusal && fw->backend->acquire_locked) {
 		err = fw->backend->acquire_locked(job->queue->fw_queue, job->kinds);
 		if (err == -EBUSY)
 			return false;
@@ -350,8 +357,8 @@ void agx_job_cancel_locked(struct agx_job *job, int error)
 	agx_job_settle_locked(job, cancelled);
 	agx_job_finish(job, cancelled, error);
 
-	/* Others may wait for its slots, and an idle device has no timer to find that out. */
-	if (job->has_slots)
+	/* Others may wait for what it had, and an idle device has no timer to find that out. */
+	if (job->reserved)
 		agx_scheduler_kick(job->queue->scheduler);
 }
 
@@ -368,6 +375,8 @@ void agx_job_command_retired(struct agx_command *command)
 	lockdep_assert_held(&agx_job_fw(job)->lock);
 
 	agx_usage_add(job->queue->usage, command->busy_ns);
+	if (command->tvb)
+		agx_tvb_count_overflows(command->tvb->owner, command);
 	agx_job_settle_locked(job, 1);
 	if (!job->unsettled && !job->in_scheduler)
 		agx_job_free(job);

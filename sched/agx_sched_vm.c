@@ -38,7 +38,13 @@ struct agx_sched_vm *agx_sched_vm_create(struct agx_scheduler *scheduler, struct
 	kref_init(&vm->ref);
 	vm->scheduler = scheduler;
 	vm->fw_vm->owner = vm;
-	agx_tvb_init(&vm->tvb, &scheduler->tvbs, vm->fw_vm);
+	vm->user.pid = task_tgid_nr(current);
+	scoped_guard(mutex, &fw->lock) {
+		vm->user.vm = ++scheduler->vms_created;
+		list_add_tail(&vm->link, &scheduler->vms);
+	}
+	if (vm->fw_vm->tvb)
+		agx_tvb_init(&vm->tvb, &scheduler->tvbs, vm->fw_vm->tvb, &vm->user);
 
 	return no_free_ptr(vm);
 }
@@ -48,9 +54,9 @@ struct agx_sched_vm *agx_sched_vm_get_next(struct agx_scheduler *scheduler, u32 
 {
 	struct agx_sched_vm *vm;
 
-	guard(mutex)(&scheduler->tvbs.lock);
+	guard(mutex)(&scheduler->fw->lock);
 
-	list_for_each_entry(vm, &scheduler->tvbs.tvbs, tvb.link)
+	list_for_each_entry(vm, &scheduler->vms, link)
 		if (agx_sched_vm_id(vm) > after && kref_get_unless_zero(&vm->ref))
 			return vm;
 
@@ -72,10 +78,13 @@ static void agx_sched_vm_release(struct kref *ref)
 {
 	struct agx_sched_vm *vm = container_of(ref, typeof(*vm), ref);
 
-	scoped_guard(mutex, &vm->scheduler->fw->lock)
+	scoped_guard(mutex, &vm->scheduler->fw->lock) {
+		list_del(&vm->link);
 		agx_fairness_forget_vm_locked(vm);
+	}
 
-	agx_tvb_fini(&vm->tvb);
+	if (vm->fw_vm->tvb)
+		agx_tvb_fini(&vm->tvb);
 	vm->scheduler->fw->backend->vm_destroy(vm->fw_vm);
 	agx_vm_put(vm->vm);
 	kfree(vm);

@@ -17,7 +17,9 @@ struct drm_file;
  * @scheduler: the device's
  * @vm: the mappings
  * @fw_vm: the back end's state
- * @tvb: its Tiled Vertex Buffer
+ * @user: its number, which names it in debugfs and dumps, and its process
+ * @tvb: its Tiled Vertex Buffer, if &agx_fw_vm.tvb says that it has its own
+ * @link: in &agx_scheduler.vms
  * @has_rendered: it counts in &agx_fairness.rendering_vms; under &agx_fw.lock
  */
 struct agx_sched_vm {
@@ -25,7 +27,9 @@ struct agx_sched_vm {
 	struct agx_scheduler *scheduler;
 	struct agx_vm *vm;
 	struct agx_fw_vm *fw_vm;
+	struct agx_tvb_user user;
 	struct agx_tvb tvb;
+	struct list_head link;
 	bool has_rendered;
 };
 
@@ -36,10 +40,10 @@ u64 agx_sched_vm_memory(struct agx_sched_vm *vm);
 void agx_sched_vm_close(struct agx_sched_vm *vm);
 void agx_sched_vm_put(struct agx_sched_vm *vm);
 
-/* Its name in debugfs and dumps. A vm_id would be unique only within its file. */
+/* A vm_id would be unique only within its file. */
 static inline u32 agx_sched_vm_id(const struct agx_sched_vm *vm)
 {
-	return vm->tvb.id;
+	return vm->user.vm;
 }
 
 static inline struct agx_sched_vm *agx_sched_vm_get(struct agx_sched_vm *vm)

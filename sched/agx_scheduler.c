@@ -27,6 +27,7 @@
 
 #define AGX_POLL_RUNNING_MS	50
 #define AGX_POLL_SETTLING_MS	1
+#define AGX_SHUTDOWN_WAIT_MS	1000
 
 /* Any context. */
 void agx_scheduler_kick(struct agx_scheduler *scheduler)
@@ -41,7 +42,7 @@ static void agx_scheduler_poll(struct timer_list *timer)
 
 static void agx_scheduler_set_timer(struct agx_scheduler *scheduler, enum agx_activity activity)
 {
-	unsigned int ms = activity == AGX_SETTLING ? AGX_POLL_SETTLING_MS : AGX_POLL_RUNNING_MS;
+	unsigned int ms = activity == AGX_RUNNING ? AGX_POLL_RUNNING_MS : AGX_POLL_SETTLING_MS;
 
 	if (activity == AGX_IDLE) {
 		agx_watchdog_stop(&scheduler->watchdog);
@@ -50,6 +51,8 @@ static void agx_scheduler_set_timer(struct agx_scheduler *scheduler, enum agx_ac
 			wake_up(&scheduler->idle_wait);
 	} else {
 		agx_watchdog_start(&scheduler->watchdog);
+		if (activity == AGX_STARTING)
+			agx_watchdog_note_progress(&scheduler->watchdog);
 		timer_reduce(&scheduler->poll_timer, jiffies + msecs_to_jiffies(ms));
 	}
 }
@@ -125,6 +128,7 @@ void agx_scheduler_service_locked(struct agx_scheduler *scheduler)
 static void agx_scheduler_wedge_locked(struct agx_scheduler *scheduler)
 {
 	int error = agx_fw_failure(scheduler->fw) == AGX_FAILURE_HANG ? -ETIMEDOUT : -EIO;
+	struct agx_sched_vm *vm;
 	struct agx_queue *queue;
 
 	scheduler->wedged = true;
@@ -132,6 +136,8 @@ static void agx_scheduler_wedge_locked(struct agx_scheduler *scheduler)
 	agx_scheduler_set_timer(scheduler, AGX_IDLE);
 	list_for_each_entry(queue, &scheduler->queues, link)
 		agx_queue_fail_locked(queue, error);
+	list_for_each_entry(vm, &scheduler->vms, link)
+		agx_gate_abandon(&vm->vm->gate);
 	agx_scheduler_admit(scheduler);
 }
 
@@ -180,13 +186,27 @@ static void agx_scheduler_halted(void *listener, const struct agx_fault *fault,
 	agx_incident_halt_locked(&scheduler->incidents, fault, culprit);
 }
 
-static u32 agx_scheduler_tvb_grow(struct agx_fw_vm *fw_vm, u32 blocks)
+static u32 agx_scheduler_tvb_grow(void *listener, struct agx_fw_tvb *tvb, u32 blocks)
 {
-	struct agx_sched_vm *vm = fw_vm->owner;
+	struct agx_scheduler *scheduler = listener;
 
-	agx_watchdog_note_growth(&vm->scheduler->watchdog);
+	agx_watchdog_note_growth(&scheduler->watchdog);
 
-	return agx_tvb_grow(&vm->tvb, blocks);
+	return agx_tvb_grow(tvb->owner, blocks);
+}
+
+static int agx_scheduler_tvb_create(void *listener, struct agx_fw_tvb *tvb)
+{
+	struct agx_scheduler *scheduler = listener;
+
+	return agx_tvb_create_lent(&scheduler->tvbs, tvb);
+}
+
+static void agx_scheduler_tvb_lend(struct agx_fw_tvb *tvb, struct agx_fw_vm *fw_vm)
+{
+	struct agx_sched_vm *vm = fw_vm ? fw_vm->owner : NULL;
+
+	agx_tvb_lend(tvb->owner, vm ? &vm->user : NULL);
 }
 
 static const struct agx_fw_events agx_scheduler_events = {
@@ -195,6 +215,8 @@ static const struct agx_fw_events agx_scheduler_events = {
 	.attention = agx_scheduler_attention,
 	.halted = agx_scheduler_halted,
 	.tvb_grow = agx_scheduler_tvb_grow,
+	.tvb_create = agx_scheduler_tvb_create,
+	.tvb_lend = agx_scheduler_tvb_lend,
 };
 
 /* Only a device whose firmware was never started gets here. */
@@ -220,6 +242,7 @@ int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, 
 	INIT_LIST_HEAD(&scheduler->waiting);
 	INIT_LIST_HEAD(&scheduler->blocked);
 	INIT_LIST_HEAD(&scheduler->queues);
+	INIT_LIST_HEAD(&scheduler->vms);
 	agx_fairness_init(&scheduler->fairness);
 
 	fw->events = &agx_scheduler_events;
@@ -259,9 +282,14 @@ void agx_scheduler_resume(struct agx_scheduler *scheduler)
 	agx_scheduler_kick(scheduler);
 }
 
-/* Fails all jobs. On return nothing more is sent to the firmware. */
+/* Gives running jobs a moment, and fails the rest. Then nothing more is sent to the firmware. */
 void agx_scheduler_shut_down(struct agx_scheduler *scheduler)
 {
+	scoped_guard(mutex, &scheduler->fw->lock)
+		scheduler->suspended = true;
+	wait_event_timeout(scheduler->idle_wait, !READ_ONCE(scheduler->watchdog.running),
+			   msecs_to_jiffies(AGX_SHUTDOWN_WAIT_MS));
+
 	agx_fw_fail(scheduler->fw, AGX_FAILURE_SHUTDOWN);
 	flush_work(&scheduler->service_work);
 }

@@ -21,7 +21,7 @@ struct seq_file;
  * struct agx_scheduler - what all queues of the device share
  * @drm: the device
  * @fw: its firmware
- * @tvbs: the VMs' Tiled Vertex Buffers
+ * @tvbs: the Tiled Vertex Buffers
  * @wq: runs every queue's drm_sched, and @service_work
  * @service_work: answers the firmware, and retries what had to wait
  * @incidents: tells the user of faults and failures
@@ -31,6 +31,8 @@ struct seq_file;
  * @waiting: jobs that wait for slots, oldest first
  * @blocked: queues that have commands for which the firmware has no room yet
  * @queues: all of them
+ * @vms: all of them, by number
+ * @vms_created: how many there have been
  * @fairness: keeps compute work from holding up renders
  * @suspended: nothing is to be published
  * @wedged: the failure has been dealt with
@@ -53,6 +55,8 @@ struct agx_scheduler {
 	struct list_head waiting;
 	struct list_head blocked;
 	struct list_head queues;
+	struct list_head vms;
+	u32 vms_created;
 	struct agx_fairness fairness;
 	bool suspended;
 	bool wedged;

@@ -3,7 +3,7 @@
 /**
  * DOC: The Tiled Vertex Buffer
  *
- * The tiler leaves a render's primitives in the VM's TVB for the fragment stage.
+ * The tiler leaves a render's primitives in a TVB for the fragment stage.
  * When it runs short the firmware asks for more, and the render's fence waits
  * for the answer; so answering must not enter memory reclaim. It draws on a
  * *reserve* of blocks that are already mapped, then on whatever memory is free,
@@ -12,8 +12,8 @@
  * Memory that may reclaim is obtained where no fence waits: the frame's minimum
  * and a first reserve in the ioctl, and a new reserve in a worker after growth.
  *
- * A TVB lives as long as its VM, but has blocks only from a render until they
- * are reclaimed. The firmware cannot give back single blocks.
+ * A VM's own TVB lives as long as the VM, but has blocks only from a render until
+ * they are reclaimed. The firmware cannot give back single blocks.
  */
 
 #include <linux/memcontrol.h>
@@ -29,9 +29,9 @@
 #include "tvb/agx_tvb_trace.h"
 
 /* One pass of reclaim can fail with RAM full of cache, so it serves only for the first reserve. */
-#define AGX_TVB_GFP_THOROUGH	(GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
-#define AGX_TVB_GFP_QUICK	(GFP_KERNEL_ACCOUNT | __GFP_NORETRY | __GFP_NOWARN)
-#define AGX_TVB_GFP_NO_RECLAIM	(GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOMEMALLOC)
+#define AGX_TVB_GFP_THOROUGH	(GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+#define AGX_TVB_GFP_QUICK	(GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN)
+#define AGX_TVB_GFP_NO_RECLAIM	(GFP_NOWAIT | __GFP_NOMEMALLOC)
 
 static u32 agx_tvb_current_ceiling(const struct agx_tvb *tvb)
 {
@@ -74,7 +74,8 @@ static int agx_tvb_fill_reserve(struct agx_tvb *tvb, gfp_t gfp)
 
 	scoped_guard(mutex, &tvb->lock) {
 		before = tvb->mapped;
-		target = agx_tvb_reserve_target(max(tvb->given, tvb->minimum),
+		target = agx_tvb_reserve_target(&tvb->manager->fw->tvb,
+						max(tvb->given, tvb->minimum),
 						agx_tvb_current_ceiling(tvb));
 	}
 
@@ -98,25 +99,25 @@ static void agx_tvb_refill(struct work_struct *work)
 	agx_tvb_fill_reserve(tvb, AGX_TVB_GFP_THOROUGH);
 }
 
-/* Called by the client, which is charged from here on. */
-void agx_tvb_init(struct agx_tvb *tvb, struct agx_tvb_manager *manager, struct agx_fw_vm *vm)
+/* Called by the client that is its @owner, which is charged from here on; or with none. */
+void agx_tvb_init(struct agx_tvb *tvb, struct agx_tvb_manager *manager, struct agx_fw_tvb *fw_tvb,
+		  const struct agx_tvb_user *owner)
 {
-	*tvb = (struct agx_tvb){
-		.manager = manager,
-		.vm = vm,
-		.pid = task_tgid_nr(current),
-		.memcg = get_mem_cgroup_from_mm(current->mm),
-	};
+	*tvb = (struct agx_tvb){ .manager = manager, .fw_tvb = fw_tvb, .lent = !owner };
+	if (owner) {
+		tvb->user = *owner;
+		tvb->memcg = get_mem_cgroup_from_mm(current->mm);
+	}
 	mutex_init(&tvb->lock);
 	INIT_LIST_HEAD(&tvb->blocks);
 	INIT_WORK(&tvb->refill_work, agx_tvb_refill);
+	fw_tvb->owner = tvb;
 
 	guard(mutex)(&manager->lock);
-	tvb->id = ++manager->next_id;
 	list_add_tail(&tvb->link, &manager->tvbs);
 }
 
-/* After the VM's last render has ended. */
+/* After its last render has ended. */
 void agx_tvb_fini(struct agx_tvb *tvb)
 {
 	struct agx_fw *fw = tvb->manager->fw;
@@ -125,8 +126,10 @@ void agx_tvb_fini(struct agx_tvb *tvb)
 		list_del(&tvb->link);
 	cancel_work_sync(&tvb->refill_work);
 
-	scoped_guard(mutex, &fw->lock)
-		fw->backend->tvb_withdraw_locked(tvb->vm);
+	if (!tvb->lent) {
+		guard(mutex)(&fw->lock);
+		fw->backend->tvb_withdraw_locked(tvb->fw_tvb);
+	}
 	scoped_guard(mutex, &tvb->lock)
 		agx_tvb_truncate_locked(tvb, 0);
 
@@ -134,7 +137,19 @@ void agx_tvb_fini(struct agx_tvb *tvb)
 	mutex_destroy(&tvb->lock);
 }
 
-static void agx_tvb_put(struct agx_tvb *tvb)
+/* Maps @minimum blocks, or adds none, and then as much of a reserve as comes easily. */
+int agx_tvb_build(struct agx_tvb *tvb, u32 minimum)
+{
+	int err = agx_tvb_raise_minimum(tvb, minimum, AGX_TVB_GFP_THOROUGH);
+
+	if (!err)
+		agx_tvb_fill_reserve(tvb, AGX_TVB_GFP_QUICK);
+
+	return err;
+}
+
+/* The render has retired, or will never be published. */
+void agx_tvb_end_render(struct agx_tvb *tvb)
 {
 	guard(mutex)(&tvb->lock);
 
@@ -144,7 +159,7 @@ static void agx_tvb_put(struct agx_tvb *tvb)
 
 /**
  * agx_tvb_begin_render() - keep the TVB for a render, and map what its frame needs
- * @tvb: the VM's TVB
+ * @tvb: the VM's own TVB
  * @width: of the frame, in pixels
  * @height: likewise
  *
@@ -165,19 +180,15 @@ int agx_tvb_begin_render(struct agx_tvb *tvb, u32 width, u32 height)
 			return 0;
 	}
 
-	err = fw->backend->tvb_prepare(tvb->vm) ?:
-	      agx_tvb_raise_minimum(tvb, minimum, AGX_TVB_GFP_THOROUGH);
-	if (err) {
-		agx_tvb_put(tvb);
-		return err;
-	}
+	err = fw->backend->tvb_prepare(tvb->fw_tvb) ?: agx_tvb_build(tvb, minimum);
+	if (err)
+		agx_tvb_end_render(tvb);
 
-	agx_tvb_fill_reserve(tvb, AGX_TVB_GFP_QUICK);
-	return 0;
+	return err;
 }
 
-/* The render has retired, or will never be published. */
-void agx_tvb_end_render(struct agx_tvb *tvb, const struct agx_command *render)
+/* For a render that has retired. */
+void agx_tvb_count_overflows(struct agx_tvb *tvb, const struct agx_command *render)
 {
 	bool memory_limit = render->error == -ENOMEM;
 
@@ -186,8 +197,6 @@ void agx_tvb_end_render(struct agx_tvb *tvb, const struct agx_command *render)
 		agx_tvb_count(tvb, AGX_TVB_MEMORY_LIMITS, memory_limit);
 		trace_agx_tvb_overflow(tvb, render->partial_renders, memory_limit);
 	}
-
-	agx_tvb_put(tvb);
 }
 
 /**
@@ -199,15 +208,16 @@ void agx_tvb_end_render(struct agx_tvb *tvb, const struct agx_command *render)
  */
 u32 agx_tvb_grow(struct agx_tvb *tvb, u32 blocks)
 {
+	const struct agx_tvb_geometry *geometry = &tvb->manager->fw->tvb;
 	u32 ceiling = agx_tvb_current_ceiling(tvb);
-	u32 target = agx_tvb_growth_target(blocks, ceiling);
+	u32 target = agx_tvb_growth_target(geometry, blocks, ceiling);
 	u32 granted;
 
 	agx_tvb_fill_optional(tvb, target, AGX_TVB_GFP_NO_RECLAIM);
 
 	guard(mutex)(&tvb->lock);
 
-	granted = max(min(tvb->mapped, ceiling), blocks);
+	granted = agx_tvb_grant(geometry, blocks, min(tvb->mapped, ceiling));
 	tvb->given = max(tvb->given, granted);
 
 	agx_tvb_count(tvb, AGX_TVB_REQUESTS, 1);
@@ -247,8 +257,8 @@ void agx_tvb_show(struct agx_tvb_manager *manager, struct seq_file *seq)
 	list_for_each_entry(tvb, &manager->tvbs, link) {
 		scoped_guard(mutex, &tvb->lock)
 			seq_printf(seq, "tvb=%u pid=%d blocks=%u given=%u minimum=%u renders=%u",
-				   tvb->id, tvb->pid, tvb->mapped, tvb->given, tvb->minimum,
-				   tvb->renders);
+				   tvb->user.vm, tvb->user.pid, tvb->mapped, tvb->given,
+				   tvb->minimum, tvb->renders);
 		for (int i = 0; i < AGX_TVB_COUNTERS; i++)
 			seq_printf(seq, " %s=%lld", names[i], atomic64_read(&tvb->counters[i]));
 		seq_putc(seq, '\n');

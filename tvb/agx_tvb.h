@@ -9,7 +9,7 @@
 
 struct agx_command;
 struct agx_fw;
-struct agx_fw_vm;
+struct agx_fw_tvb;
 struct dentry;
 struct mem_cgroup;
 struct seq_file;
@@ -25,12 +25,11 @@ enum agx_tvb_counter {
 };
 
 /**
- * struct agx_tvb_manager - what the TVBs of all VMs share
+ * struct agx_tvb_manager - what all TVBs share
  * @fw: the device
  * @lock: covers @tvbs; taken before &agx_fw.lock, and never held across reclaim
- * @tvbs: every VM's TVB
- * @next_id: names the next TVB in traces; under @lock
- * @blocks: mapped in all VMs
+ * @tvbs: all of them
+ * @blocks: mapped in all TVBs
  * @budgeted: those of them that count against the budget
  * @counters: sums over all TVBs there have been
  * @shrinker: takes reserves, and the TVBs of idle VMs
@@ -39,7 +38,6 @@ struct agx_tvb_manager {
 	struct agx_fw *fw;
 	struct mutex lock; /* guards the list */
 	struct list_head tvbs;
-	u32 next_id;
 	atomic_t blocks;
 	atomic_t budgeted;
 	atomic64_t counters[AGX_TVB_COUNTERS];
@@ -47,16 +45,27 @@ struct agx_tvb_manager {
 };
 
 /**
- * struct agx_tvb - one VM's Tiled Vertex Buffer
+ * struct agx_tvb_user - names a TVB in traces and debugfs
+ * @vm: the number of the VM that has it, or 0
+ * @pid: the process that made that VM
+ */
+struct agx_tvb_user {
+	u32 vm;
+	pid_t pid;
+};
+
+/**
+ * struct agx_tvb - a Tiled Vertex Buffer
  * @manager: the device's
- * @vm: whose it is
+ * @fw_tvb: the back end's part
  * @link: in &agx_tvb_manager.tvbs
- * @id: its name in traces and debugfs
- * @pid: the process that made the VM
+ * @lent: it is the device's, not a VM's own
  * @memcg: is charged for blocks that a worker allocates
  * @refill_work: tops the reserve up after growth
  * @counters: over its life
  * @lock: covers the rest; taken after &agx_fw.lock, and never held across reclaim
+ * @user: who has it
+ * @soiled: an earlier user may have written to its blocks
  * @blocks: in the order of their indices
  * @mapped: how many there are
  * @given: how many of the first the firmware may know of; the others are the reserve
@@ -66,15 +75,16 @@ struct agx_tvb_manager {
  */
 struct agx_tvb {
 	struct agx_tvb_manager *manager;
-	struct agx_fw_vm *vm;
+	struct agx_fw_tvb *fw_tvb;
 	struct list_head link;
-	u32 id;
-	pid_t pid;
+	bool lent;
 	struct mem_cgroup *memcg;
 	struct work_struct refill_work;
 	atomic64_t counters[AGX_TVB_COUNTERS];
 
 	struct mutex lock; /* guards what follows */
+	struct agx_tvb_user user;
+	bool soiled;
 	struct list_head blocks;
 	u32 mapped;
 	u32 given;
@@ -86,11 +96,16 @@ struct agx_tvb {
 void agx_tvb_manager_init(struct agx_tvb_manager *manager, struct agx_fw *fw);
 u32 agx_tvb_manager_budget(const struct agx_tvb_manager *manager);
 
-void agx_tvb_init(struct agx_tvb *tvb, struct agx_tvb_manager *manager, struct agx_fw_vm *vm);
+void agx_tvb_init(struct agx_tvb *tvb, struct agx_tvb_manager *manager, struct agx_fw_tvb *fw_tvb,
+		  const struct agx_tvb_user *owner);
 void agx_tvb_fini(struct agx_tvb *tvb);
 
+int agx_tvb_create_lent(struct agx_tvb_manager *manager, struct agx_fw_tvb *fw_tvb);
+void agx_tvb_lend(struct agx_tvb *tvb, const struct agx_tvb_user *user);
+
 int agx_tvb_begin_render(struct agx_tvb *tvb, u32 width, u32 height);
-void agx_tvb_end_render(struct agx_tvb *tvb, const struct agx_command *render);
+void agx_tvb_end_render(struct agx_tvb *tvb);
+void agx_tvb_count_overflows(struct agx_tvb *tvb, const struct agx_command *render);
 u32 agx_tvb_grow(struct agx_tvb *tvb, u32 blocks);
 
 int agx_tvb_shrinker_init(struct agx_tvb_manager *manager);

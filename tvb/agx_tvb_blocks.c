@@ -3,7 +3,7 @@
 /**
  * DOC: TVB blocks
  *
- * A TVB's blocks form a stack: each index has a fixed address in the VM, whose
+ * A TVB's blocks form a stack: each index has a fixed address, whose
  * page tables exist before the first render. So a block is allocated with no
  * lock held, in whatever way the caller may allocate, and adding it under
  * &agx_tvb.lock needs no memory.
@@ -18,7 +18,6 @@
 #include "fw/agx_backend.h"
 #include "mmu/agx_pages.h"
 #include "mmu/agx_space.h"
-#include "mmu/agx_vm.h"
 #include "tvb/agx_tvb_blocks.h"
 
 /* A render can do without growth, but the next submit cannot do without its memory. */
@@ -36,7 +35,7 @@ static u32 agx_tvb_budgeted(const struct agx_tvb *tvb)
 
 static u64 agx_tvb_address(const struct agx_tvb *tvb, u32 index)
 {
-	return tvb->manager->fw->backend->tvb_block_address(tvb->vm, index);
+	return tvb->manager->fw->backend->tvb_block_address(tvb->fw_tvb, index);
 }
 
 static void agx_tvb_flush(struct agx_tvb *tvb, u32 first, u32 end)
@@ -53,7 +52,8 @@ static void agx_tvb_flush(struct agx_tvb *tvb, u32 first, u32 end)
 		last = max(last, address);
 	}
 
-	agx_space_flush(tvb->vm->vm->space, start, last - start + tvb->manager->fw->tvb.block_size);
+	agx_space_flush(tvb->fw_tvb->space, start,
+			last - start + tvb->manager->fw->tvb.block_size);
 }
 
 static void agx_tvb_block_free(struct agx_fw *fw, struct agx_tvb_block *block)
@@ -62,11 +62,13 @@ static void agx_tvb_block_free(struct agx_fw *fw, struct agx_tvb_block *block)
 	kfree(block);
 }
 
-static struct agx_tvb_block *agx_tvb_block_alloc(struct agx_fw *fw, gfp_t gfp)
+static struct agx_tvb_block *agx_tvb_block_alloc(struct agx_tvb *tvb, gfp_t gfp)
 {
-	struct agx_tvb_block *block __free(kfree) = kzalloc_obj(*block, gfp);
+	gfp_t charged = tvb->lent ? gfp : gfp | __GFP_ACCOUNT;
+	struct agx_tvb_block *block __free(kfree) = kzalloc_obj(*block, charged);
+	struct agx_fw *fw = tvb->manager->fw;
 
-	if (!block || agx_pages_alloc(fw->mmu, &block->pages, fw->tvb.block_size, gfp))
+	if (!block || agx_pages_alloc(fw->mmu, &block->pages, fw->tvb.block_size, charged))
 		return NULL;
 
 	return no_free_ptr(block);
@@ -77,7 +79,7 @@ static void agx_tvb_append_locked(struct agx_tvb *tvb, struct agx_tvb_block *blo
 {
 	lockdep_assert_held(&tvb->lock);
 
-	agx_space_map_pages(tvb->vm->vm->space, agx_tvb_address(tvb, tvb->mapped), &block->pages,
+	agx_space_map_pages(tvb->fw_tvb->space, agx_tvb_address(tvb, tvb->mapped), &block->pages,
 			    0, block->pages.count, AGX_PROT_GPU_RW);
 	list_add_tail(&block->link, &tvb->blocks);
 	tvb->mapped++;
@@ -128,7 +130,7 @@ int agx_tvb_raise_minimum(struct agx_tvb *tvb, u32 minimum, gfp_t gfp)
 	int err = 0;
 
 	for (u32 count = 0; !agx_tvb_try_minimum(tvb, minimum, &spares, count); count++) {
-		block = agx_tvb_block_alloc(fw, gfp);
+		block = agx_tvb_block_alloc(tvb, gfp);
 		if (!block) {
 			err = -ENOMEM;
 			break;
@@ -211,7 +213,7 @@ int agx_tvb_fill(struct agx_tvb *tvb, u32 target, gfp_t gfp)
 		if (si_mem_available() < AGX_TVB_HEADROOM_PAGES)
 			return -ENOMEM;
 
-		block = agx_tvb_block_alloc(fw, gfp);
+		block = agx_tvb_block_alloc(tvb, gfp);
 		if (!block)
 			return -ENOMEM;
 
@@ -236,7 +238,7 @@ u32 agx_tvb_truncate_locked(struct agx_tvb *tvb, u32 count)
 	lockdep_assert_held(&tvb->lock);
 
 	for (u32 index = count; index < before; index++)
-		agx_space_unmap(tvb->vm->vm->space, agx_tvb_address(tvb, index),
+		agx_space_unmap(tvb->fw_tvb->space, agx_tvb_address(tvb, index),
 				manager->fw->tvb.block_size);
 	agx_tvb_flush(tvb, count, before);
 
@@ -250,6 +252,16 @@ u32 agx_tvb_truncate_locked(struct agx_tvb *tvb, u32 count)
 	atomic_sub(before - tvb->mapped, &manager->blocks);
 
 	return before - tvb->mapped;
+}
+
+void agx_tvb_zero_locked(struct agx_tvb *tvb)
+{
+	struct agx_tvb_block *block;
+
+	lockdep_assert_held(&tvb->lock);
+
+	list_for_each_entry(block, &tvb->blocks, link)
+		agx_pages_zero(tvb->manager->fw->mmu, &block->pages);
 }
 
 void agx_tvb_set_minimum_locked(struct agx_tvb *tvb, u32 minimum)

@@ -6,9 +6,11 @@
 
 /* For the files of tvb/ only. */
 
+int agx_tvb_build(struct agx_tvb *tvb, u32 minimum);
 int agx_tvb_raise_minimum(struct agx_tvb *tvb, u32 minimum, gfp_t gfp);
 int agx_tvb_fill(struct agx_tvb *tvb, u32 target, gfp_t gfp);
 u32 agx_tvb_truncate_locked(struct agx_tvb *tvb, u32 count);
+void agx_tvb_zero_locked(struct agx_tvb *tvb);
 void agx_tvb_set_minimum_locked(struct agx_tvb *tvb, u32 minimum);
 void agx_tvb_relieve_budget(struct agx_tvb_manager *manager, u32 blocks);
 

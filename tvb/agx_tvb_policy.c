@@ -6,7 +6,7 @@
  * How many blocks a Tiled Vertex Buffer should have, as pure functions. A request
  * does not say how much is missing, so a small TVB triples, which keeps the round
  * trips few. A large one grows by a fixed step, which bounds both the overshoot
- * and the time that one answer takes.
+ * and the time that one answer takes. Some chips allow only a step of their own.
  */
 
 #include <linux/math.h>
@@ -21,10 +21,12 @@
 #define AGX_TVB_MAX_RESERVE	64
 #define AGX_TVB_SHARE_OF_RAM	8
 
-/* The per-VM limit nearest to @wanted that the chip can have. */
+/* The limit for one TVB that the chip can have, and that is nearest below @wanted. */
 u32 agx_tvb_ceiling(const struct agx_tvb_geometry *geometry, u32 wanted)
 {
-	return clamp(wanted, geometry->initial_blocks, geometry->max_blocks);
+	u32 ceiling = clamp(wanted, geometry->initial_blocks, geometry->max_blocks);
+
+	return ceiling - (ceiling - geometry->initial_blocks) % (geometry->step ?: 1);
 }
 
 /* With fewer blocks than this, even one pass over such a frame may not fit. */
@@ -38,15 +40,24 @@ u32 agx_tvb_frame_minimum(const struct agx_tvb_geometry *geometry, u32 width, u3
 }
 
 /* The least that a firmware which has @blocks and wants more should be offered. */
-u32 agx_tvb_growth_target(u32 blocks, u32 ceiling)
+u32 agx_tvb_growth_target(const struct agx_tvb_geometry *geometry, u32 blocks, u32 ceiling)
 {
-	return min(blocks + min(2 * blocks, AGX_TVB_MAX_STEP), ceiling);
+	return min(blocks + (geometry->step ?: min(2 * blocks, AGX_TVB_MAX_STEP)), ceiling);
+}
+
+/* What that firmware gets if it could have @available. */
+u32 agx_tvb_grant(const struct agx_tvb_geometry *geometry, u32 blocks, u32 available)
+{
+	if (!geometry->step)
+		return max(blocks, available);
+
+	return available >= blocks + geometry->step ? blocks + geometry->step : blocks;
 }
 
 /* How many blocks to keep mapped, reserve included, for a TVB that needs @blocks. */
-u32 agx_tvb_reserve_target(u32 blocks, u32 ceiling)
+u32 agx_tvb_reserve_target(const struct agx_tvb_geometry *geometry, u32 blocks, u32 ceiling)
 {
-	return min(blocks + min(blocks, AGX_TVB_MAX_RESERVE), ceiling);
+	return min(blocks + roundup(min(blocks, AGX_TVB_MAX_RESERVE), geometry->step ?: 1), ceiling);
 }
 
 /* The blocks that all VMs together may hold above their minimums. */

@@ -7,8 +7,9 @@
 u32 agx_tvb_ceiling(const struct agx_tvb_geometry *geometry, u32 wanted);
 u32 agx_tvb_frame_minimum(const struct agx_tvb_geometry *geometry, u32 width, u32 height,
 			  u32 ceiling);
-u32 agx_tvb_growth_target(u32 blocks, u32 ceiling);
-u32 agx_tvb_reserve_target(u32 blocks, u32 ceiling);
+u32 agx_tvb_growth_target(const struct agx_tvb_geometry *geometry, u32 blocks, u32 ceiling);
+u32 agx_tvb_grant(const struct agx_tvb_geometry *geometry, u32 blocks, u32 available);
+u32 agx_tvb_reserve_target(const struct agx_tvb_geometry *geometry, u32 blocks, u32 ceiling);
 u32 agx_tvb_budget(const struct agx_tvb_geometry *geometry, u32 megabytes, u64 ram_bytes);
 
 #endif /* AGX_TVB_POLICY_H */

@@ -35,7 +35,7 @@ enum agx_tvb_victims {
 
 static bool agx_tvb_can_go_whole(const struct agx_tvb *tvb, enum agx_tvb_victims victims)
 {
-	if (victims == AGX_TVB_TAKE_RESERVES || READ_ONCE(tvb->renders))
+	if (victims == AGX_TVB_TAKE_RESERVES || tvb->lent || READ_ONCE(tvb->renders))
 		return false;
 
 	return victims == AGX_TVB_TAKE_IDLE ||
@@ -67,7 +67,7 @@ static u32 agx_tvb_reclaim_one(struct agx_tvb *tvb, enum agx_tvb_victims victims
 	needed = agx_tvb_needed(tvb, victims);
 	if (before && !needed) {
 		scoped_cond_guard(mutex_try, return 0, &fw->lock)
-			fw->backend->tvb_withdraw_locked(tvb->vm);
+			fw->backend->tvb_withdraw_locked(tvb->fw_tvb);
 		tvb->given = 0;
 	}
 

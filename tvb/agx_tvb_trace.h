@@ -16,7 +16,7 @@ DECLARE_EVENT_CLASS(agx_tvb_size,
 				     __field(u32, before)
 				     __field(u32, given)
 				     __field(u32, mapped)),
-		    TP_fast_assign(__entry->id = tvb->id;
+		    TP_fast_assign(__entry->id = tvb->user.vm;
 				   __entry->before = before;
 				   __entry->given = tvb->given;
 				   __entry->mapped = tvb->mapped;),
@@ -39,7 +39,7 @@ TRACE_EVENT(agx_tvb_overflow,
 	    TP_STRUCT__entry(__field(u32, id)
 			     __field(u32, partial_renders)
 			     __field(bool, memory_limit)),
-	    TP_fast_assign(__entry->id = tvb->id;
+	    TP_fast_assign(__entry->id = tvb->user.vm;
 			   __entry->partial_renders = partial_renders;
 			   __entry->memory_limit = memory_limit;),
 	    TP_printk("tvb=%u partial_renders_inferred=%u memory_limit=%d",

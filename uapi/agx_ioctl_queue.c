@@ -13,7 +13,8 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "fw/agx_backend.h"
+#include "fw/agx_fw.h"
+#include "fw/agx_mesa.h"
 #include "sched/agx_job.h"
 #include "sched/agx_queue.h"
 #include "sched/agx_sched_vm.h"
@@ -46,7 +47,7 @@ int agx_ioctl_queue_create(struct drm_device *drm, void *data, struct drm_file *
 	if (!vm)
 		return agx_refuse(file, -ENOENT, "vm_id %u is unknown", args->vm_id);
 
-	why = vm->fw_vm->fw->backend->check_shader_base(vm->fw_vm, args->usc_exec_base);
+	why = agx_check_shader_base(vm->fw_vm, args->usc_exec_base);
 	if (why)
 		return agx_refuse(file, -EINVAL, "%s, not %#llx", why, args->usc_exec_base);
 

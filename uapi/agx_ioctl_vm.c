@@ -4,7 +4,8 @@
  * DOC: VM ioctls
  *
  * A call to bind is checked whole before any of it is applied, so that a refusal
- * changes nothing. Binding is synchronous, and does not wait for jobs.
+ * changes nothing. Binding is synchronous. It waits for jobs only on a chip that
+ * cannot lose a mapping while they run, and only for those that are running.
  */
 
 #include <linux/sched/signal.h>
@@ -41,6 +42,24 @@ static const char *agx_check_kernel_range(const struct drm_asahi_params_global *
 	return NULL;
 }
 
+static const char *agx_make_layout(struct agx_fw *fw, const struct agx_range *kernel,
+				   struct agx_vm_layout *layout)
+{
+	const char *why;
+
+	*layout = (struct agx_vm_layout){
+		.user = { fw->params.vm_start, fw->params.vm_end },
+		.kernel = *kernel,
+	};
+	why = fw->backend->vm_layout(fw, layout);
+
+	for (unsigned int i = 0; !why && i < ARRAY_SIZE(layout->reserved); i++)
+		if (agx_range_overlaps(&layout->reserved[i], kernel->start, kernel->end))
+			why = "kernel_start to kernel_end overlaps a range that this chip reserves";
+
+	return why;
+}
+
 int agx_ioctl_vm_create(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct agx_client *client = to_agx_client(file);
@@ -55,8 +74,7 @@ int agx_ioctl_vm_create(struct drm_device *drm, void *data, struct drm_file *fil
 	if (args->pad)
 		return agx_refuse(file, -EINVAL, "pad is not 0");
 
-	why = agx_check_kernel_range(&fw->params, &kernel) ?:
-	      fw->backend->vm_layout(fw, &kernel, &layout);
+	why = agx_check_kernel_range(&fw->params, &kernel) ?: agx_make_layout(fw, &kernel, &layout);
 	if (why)
 		return agx_refuse(file, -EINVAL, "%s (%#llx to %#llx)", why, kernel.start,
 				  kernel.end);
@@ -143,9 +161,11 @@ static int agx_copy_bind_op(struct drm_asahi_gem_bind_op *op, const void __user 
 }
 
 /* Whatever the result, @bind may hold a reference to an object. */
-static int agx_read_bind(struct drm_file *file, struct agx_vm *vm,
+static int agx_read_bind(struct drm_file *file, struct agx_fw_vm *fw_vm,
 			 const struct drm_asahi_vm_bind *args, u32 index, struct agx_bind *bind)
 {
+	const struct agx_backend *backend = fw_vm->fw->backend;
+	struct agx_vm *vm = fw_vm->vm;
 	struct drm_asahi_gem_bind_op op;
 	struct drm_gem_object *obj;
 	const char *why;
@@ -178,6 +198,8 @@ static int agx_read_bind(struct drm_file *file, struct agx_vm *vm,
 
 		bind->bo = to_agx_bo(obj);
 		why = agx_check_bind_object(vm, bind);
+		if (!why && backend->check_bind)
+			why = backend->check_bind(fw_vm, op.addr);
 	}
 	if (why)
 		return agx_refuse(file, -EINVAL, "bind %u: %s (addr %#llx, range %#llx)", index,
@@ -186,7 +208,7 @@ static int agx_read_bind(struct drm_file *file, struct agx_vm *vm,
 	return 0;
 }
 
-static int agx_read_and_bind(struct drm_file *file, struct agx_vm *vm,
+static int agx_read_and_bind(struct drm_file *file, struct agx_fw_vm *vm,
 			     const struct drm_asahi_vm_bind *args, struct agx_bind *binds)
 {
 	u32 count;
@@ -200,7 +222,7 @@ static int agx_read_and_bind(struct drm_file *file, struct agx_vm *vm,
 	}
 
 	if (!err)
-		err = agx_vm_bind(vm, binds, count);
+		err = agx_vm_bind(vm->vm, binds, count);
 
 	while (count--)
 		if (binds[count].bo)
@@ -234,5 +256,5 @@ int agx_ioctl_vm_bind(struct drm_device *drm, void *data, struct drm_file *file)
 	if (!binds)
 		return -ENOMEM;
 
-	return agx_read_and_bind(file, vm->vm, args, binds);
+	return agx_read_and_bind(file, vm->fw_vm, args, binds);
 }

@@ -68,12 +68,14 @@ MODULE_PARM_DESC(validate,
  * @validator: the device's
  * @job: what is inspected
  * @enforce: an error fails the job
+ * @silent: validation is off, and the walk only finds the ends of the streams
  */
 struct agx_validation {
 	struct agx_inspection inspection;
 	struct agx_validator *validator;
 	struct agx_job *job;
 	bool enforce;
+	bool silent;
 };
 
 void agx_validator_init(struct agx_validator *validator, struct drm_device *drm)
@@ -116,6 +118,9 @@ static void agx_report_finding(struct agx_inspection *inspection, const struct a
 		container_of(inspection, struct agx_validation, inspection);
 	const struct agx_queue *queue = validation->job->queue;
 
+	if (validation->silent)
+		return;
+
 	/* The job has no fence yet, but under the queue's lock it is certain to get the next. */
 	trace_agx_validator_finding(queue->entity.fence_context + 1, queue->submitted + 1, finding);
 	agx_record_finding(validation->validator, finding);
@@ -132,10 +137,20 @@ static int agx_inspect_job(struct agx_validation *validation)
 
 		if (outcome == AGX_WALK_KILLED)
 			return -EINTR;
-		atomic64_inc(&validation->validator->walks[outcome]);
+		if (!validation->silent)
+			atomic64_inc(&validation->validator->walks[outcome]);
 	}
 
 	return 0;
+}
+
+static bool agx_job_needs_terminates(const struct agx_job *job)
+{
+	for (unsigned int i = 0; i < job->count; i++)
+		if (job->commands[i].kind == AGX_COMPUTE)
+			return job->queue->fw_queue->format.needs_terminate;
+
+	return false;
 }
 
 /**
@@ -164,13 +179,15 @@ int agx_validate_job(struct agx_validator *validator, struct agx_job *job)
 		.validator = validator,
 		.job = job,
 		.enforce = mode == AGX_VALIDATE_ENFORCE,
+		.silent = mode == AGX_VALIDATE_OFF,
 	};
 	int err;
 
 	lockdep_assert_held(&queue->submit_lock);
 
 	/* A job in a destroyed VM fails for that reason. */
-	if (mode == AGX_VALIDATE_OFF || agx_vm_is_closed(queue->vm->vm))
+	if ((validation.silent && !agx_job_needs_terminates(job)) ||
+	    agx_vm_is_closed(queue->vm->vm))
 		return 0;
 
 	err = agx_reader_open(&reader, queue->vm->vm);
@@ -178,6 +195,8 @@ int agx_validate_job(struct agx_validator *validator, struct agx_job *job)
 		return err;
 	err = agx_inspect_job(&validation);
 	agx_reader_close(&reader);
+	if (validation.silent)
+		return err;
 
 	atomic64_add(AGX_WALK_BUDGET - validation.inspection.budget, &validator->blocks);
 	if (!err && validation.enforce && validation.inspection.failed) {

@@ -327,6 +327,7 @@ static enum agx_outcome terminate(struct walk *walk)
 		return AGX_WALK_UNSETTLED;
 
 	command->terminate = walk->address;
+	command->linked = walk->segments > 1;
 	return AGX_WALK_COMPLETE;
 }
 

@@ -176,7 +176,6 @@ const struct agx_backend agx_g16_backend = {
 	.vm_destroy = agx_g16_vm_destroy,
 	.vm_memory_locked = agx_g16_vm_memory_locked,
 
-	.check_shader_base = agx_g16_check_shader_base,
 	.queue_create = agx_g16_queue_create,
 	.queue_destroy = agx_g16_queue_destroy,
 
@@ -191,7 +190,7 @@ const struct agx_backend agx_g16_backend = {
 	.show_stats_locked = agx_g16_show_stats_locked,
 	.snapshot_locked = agx_g16_snapshot_locked,
 
-	.tvb_prepare = agx_g16_tvb_prepare,
 	.tvb_block_address = agx_g16_tvb_block_address,
+	.tvb_prepare = agx_g16_tvb_prepare,
 	.tvb_withdraw_locked = agx_g16_tvb_withdraw_locked,
 };

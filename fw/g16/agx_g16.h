@@ -57,7 +57,7 @@ struct agx_g16 {
 	struct agx_reclaimable idle_pools;
 	struct agx_stock tilers;
 
-	struct agx_g16_channel channels[AGX_G16_CHANNELS];
+	struct agx_channel channels[AGX_G16_CHANNELS];
 	struct agx_g16_tiler *tiler_in_slot[AGX_G16_TVB_SLOTS];
 	struct list_head forgetting;
 	u32 event_groups;

@@ -21,8 +21,6 @@
 #include <linux/bitfield.h>
 #include <linux/delay.h>
 #include <linux/io.h>
-#include <linux/of.h>
-#include <linux/of_address.h>
 #include <linux/platform_device.h>
 #include <linux/random.h>
 #include <linux/slab.h>
@@ -30,7 +28,7 @@
 #include <uapi/drm/asahi_drm.h>
 
 #include "fw/agx_link.h"
-#include "fw/agx_props.h"
+#include "fw/agx_node.h"
 #include "fw/g16/abi/agx_g16_abi_pool.h"
 #include "fw/g16/agx_g16_boot.h"
 #include "fw/g16/agx_g16_boot_mem.h"
@@ -51,6 +49,7 @@
 
 #define POLL_US			1000
 #define POLL_COUNT		3000
+#define SETTLE_US		100000
 #define OPENING_DELAY_US	100000
 
 /* The only use of the doorbell for a fragment channel alone; the priority is 0. */
@@ -107,62 +106,18 @@ struct agx_link *agx_g16_boot_link(struct agx_g16_boot *boot)
 	return &boot->link;
 }
 
-static const void *get_property(const void *node, const char *name, int *length)
-{
-	return of_get_property(node, name, length);
-}
-
-/* With no domain the GPU may be off, and reading a register would then stop the machine. */
-static int check_suppliers(struct agx_props *props)
-{
-	int length;
-
-	agx_props_need(props, "power-domains", &length);
-	agx_props_need(props, "mboxes", &length);
-	return props->error;
-}
-
 static int read_node(struct agx_g16_boot *boot, u64 sgx_base)
 {
-	struct agx_props props = { .get = get_property, .node = boot->dev->of_node };
+	struct agx_props props = agx_node_props(boot->dev);
 	struct agx_g16_inputs *in = &boot->inputs;
 
-	if (agx_g16_check_firmware(&props) || check_suppliers(&props) ||
+	if (agx_g16_check_firmware(&props) || agx_node_check_suppliers(&props) ||
 	    agx_g16_platform_parse(&in->platform, &props, sgx_base) ||
 	    agx_g16_tuning_parse(&in->tuning, &props, &in->platform)) {
 		dev_err(boot->dev, "%s\n", props.why);
 		return props.error;
 	}
 	return 0;
-}
-
-static void unmap_registers(void *regs)
-{
-	iounmap((__force void __iomem *)regs);
-}
-
-/* The GPU's ranges contain each other and the mailbox, so they cannot be claimed. */
-static void __iomem *map_registers(struct device *dev, const char *name, u64 min_size,
-				   struct resource *res)
-{
-	int index = of_property_match_string(dev->of_node, "reg-names", name);
-	void __iomem *regs;
-
-	if (index < 0 || of_address_to_resource(dev->of_node, index, res)) {
-		dev_err(dev, "reg has no \"%s\"; supported: \"asc\" and \"sgx\"\n", name);
-		return IOMEM_ERR_PTR(-EINVAL);
-	}
-	if (!IS_ALIGNED(res->start, AGX_PAGE_SIZE) || resource_size(res) < min_size) {
-		dev_err(dev, "reg \"%s\" is %pR; supported: at least %#llx bytes, page-aligned\n",
-			name, res, min_size);
-		return IOMEM_ERR_PTR(-EINVAL);
-	}
-
-	/* Unlike a plain ioremap(), this honours the bus's "nonposted-mmio". */
-	regs = of_iomap(dev->of_node, index);
-	if (!regs || devm_add_action_or_reset(dev, unmap_registers, (__force void *)regs))
-		return IOMEM_ERR_PTR(-ENOMEM);
-	return regs;
 }
 
 static int map_regions(struct agx_g16_boot *boot)
@@ -200,11 +155,11 @@ static int prepare(struct agx_g16_boot *boot, const struct agx_link_events *even
 	struct resource asc, sgx;
 	int err;
 
-	link.asc = map_registers(boot->dev, "asc", ASC_MIN_SIZE, &asc);
+	link.asc = agx_node_map(boot->dev, "asc", ASC_MIN_SIZE, &asc);
 	if (IS_ERR(link.asc))
 		return PTR_ERR(link.asc);
 
-	boot->sgx = map_registers(boot->dev, "sgx", SGX_MIN_SIZE, &sgx);
+	boot->sgx = agx_node_map(boot->dev, "sgx", SGX_MIN_SIZE, &sgx);
 	if (IS_ERR(boot->sgx))
 		return PTR_ERR(boot->sgx);
 
@@ -252,33 +207,14 @@ struct agx_g16_boot *agx_g16_boot_prepare(struct platform_device *pdev, struct a
 }
 
 /* The start-up is not urgent, so it does not rely on the firmware snooping the CPU's caches. */
-static void refetch(const void *cpu, size_t size)
-{
-	agx_cache_flush(cpu, size);
-	mb(); /* The next access sees memory. */
-}
-
-static void write_back(const void *cpu, size_t size)
-{
-	agx_cache_clean(cpu, size);
-	mb(); /* The firmware sees these bytes before any later write. */
-}
-
 static u32 read_word(const struct agx_g16_boot *boot, u64 va)
 {
-	const __le32 *word = agx_g16_boot_cpu(boot, va);
-
-	refetch(word, sizeof(*word));
-	return le32_to_cpu(READ_ONCE(*word));
+	return agx_cache_read_word(agx_g16_boot_cpu(boot, va));
 }
 
 static void write_bytes(struct agx_g16_boot *boot, u64 va, const void *bytes, size_t size)
 {
-	void *cpu = agx_g16_boot_cpu(boot, va);
-
-	refetch(cpu, size);
-	memcpy(cpu, bytes, size);
-	write_back(cpu, size);
+	agx_cache_write(agx_g16_boot_cpu(boot, va), bytes, size);
 }
 
 static void write_word(struct agx_g16_boot *boot, u64 va, u32 value)
@@ -306,7 +242,7 @@ static void fill_handoff(struct agx_g16_boot *boot)
 	handoff->host_magic = cpu_to_le64(AGX_G16_HANDOFF_MAGIC);
 	handoff->current_context = cpu_to_le32(AGX_G16_HANDOFF_NO_CONTEXT);
 	handoff->unk_640 = 0;
-	write_back(handoff, AGX_PAGE_SIZE);
+	agx_cache_publish(handoff, AGX_PAGE_SIZE);
 }
 
 /**
@@ -318,17 +254,12 @@ static void fill_handoff(struct agx_g16_boot *boot)
 int agx_g16_boot_power_up(struct agx_g16_boot *boot)
 {
 	/* A firmware that was stopped again leaves its mappings behind. */
-	if (!agx_link_is_cold(&boot->link) || !agx_mmu_is_cold(boot->mmu)) {
-		dev_err(boot->dev,
-			"the GPU's firmware has already been started, and cannot be taken over; reboot with this driver as its only user\n");
-		return -EBUSY;
-	}
+	if (!agx_link_is_cold(&boot->link) || !agx_mmu_is_cold(boot->mmu))
+		return agx_node_refuse_used(boot->dev);
 
 	boot->id = readl(boot->sgx + SGX_ID_VERSION);
-	if (!boot->id || boot->id == U32_MAX) {
-		dev_err(boot->dev, "the GPU does not respond: its ID reads as %#x\n", boot->id);
+	if (agx_node_check_id(boot->dev, boot->id))
 		return -ENODEV;
-	}
 
 	enable_bridge(boot, SGX_BRIDGE_A);
 	enable_bridge(boot, SGX_BRIDGE_B);
@@ -446,9 +377,10 @@ static int run_firmware(struct agx_g16_boot *boot)
 	int err;
 
 	boot->step = "waiting for the RTKit handshake";
-	err = agx_link_start(&boot->link);
+	err = agx_link_start(&boot->link) ?: agx_link_open(&boot->link);
 	if (err)
 		return err;
+	usleep_range(SETTLE_US, SETTLE_US + POLL_US);
 
 	/* Not earlier: the firmware sets its root table up while it boots. */
 	boot->step = "linking the page tables";
@@ -542,6 +474,9 @@ int agx_g16_boot_start(struct agx_g16_boot *boot)
 /* For a reboot or kexec, so that the next kernel's memory is safe. That this helps is a guess. */
 void agx_g16_boot_stop(struct agx_g16_boot *boot)
 {
-	if (boot->params.stop_at_shutdown)
-		agx_link_stop(&boot->link);
+	if (!boot->params.stop_at_shutdown)
+		return;
+
+	agx_link_stop(&boot->link);
+	agx_link_halt(&boot->link);
 }

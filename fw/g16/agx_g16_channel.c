@@ -3,13 +3,9 @@
 /**
  * DOC: M4 channels
  *
- * Twelve work channels and the device-control ring. Their cursors are registers
- * that wrap at 256, and a long job can outlast many turns of its channel. So the
- * host counts slots in 64 bits, and reads the firmware's cursors only when what
- * it last saw of them does not settle a question.
+ * Twelve work channels and the device-control ring. Their cursors are registers.
  */
 
-#include <linux/device.h>
 #include <linux/io.h>
 
 #include "fw/abi/agx_abi_control.h"
@@ -23,7 +19,7 @@
 void agx_g16_channels_init(struct agx_g16 *g16)
 {
 	for (unsigned int number = 0; number < AGX_G16_CHANNELS; number++) {
-		g16->channels[number] = (struct agx_g16_channel){
+		g16->channels[number] = (struct agx_channel){
 			.number = number,
 			.ring = agx_g16_boot_cpu(g16->boot, agx_g16_channel_ring_va(number)),
 			.sent = agx_g16_cursor_at_ready(number),
@@ -32,30 +28,18 @@ void agx_g16_channels_init(struct agx_g16 *g16)
 	}
 }
 
-static void agx_g16_channel_refresh(struct agx_g16 *g16, struct agx_g16_channel *channel)
+static void agx_g16_channel_refresh(struct agx_g16 *g16, struct agx_channel *channel)
 {
 	void __iomem *sgx = agx_g16_boot_sgx(g16->boot);
-	u32 tail = agx_g16_channel_tail(channel);
-	u32 read, done, behind;
 
-	if (agx_fw_failure(&g16->base))
-		return;
-
-	read = readl(sgx + agx_g16_sgx_read_cursor(channel->number));
-	done = readl(sgx + agx_g16_sgx_done_cursor(channel->number));
-	behind = max((tail - read) % AGX_CHANNEL_SLOTS, (tail - done) % AGX_CHANNEL_SLOTS);
-
-	if (max(read, done) < AGX_CHANNEL_SLOTS &&
-	    behind <= channel->sent - channel->acknowledged)
-		channel->acknowledged = channel->sent - behind;
-	else if (agx_fw_fail(&g16->base, AGX_FAILURE_PROTOCOL))
-		dev_err(g16->base.dev, "channel %u has impossible cursors: read %u, done %u, tail %u\n",
-			channel->number, read, done, tail);
+	if (!agx_fw_failure(&g16->base))
+		agx_channel_note_cursors(channel, &g16->base,
+					 readl(sgx + agx_g16_sgx_read_cursor(channel->number)),
+					 readl(sgx + agx_g16_sgx_done_cursor(channel->number)));
 }
 
 /* Whether the firmware has finished with the slot that has this ticket. */
-bool agx_g16_channel_passed_locked(struct agx_g16 *g16, struct agx_g16_channel *channel,
-				   u64 ticket)
+bool agx_g16_channel_passed_locked(struct agx_g16 *g16, struct agx_channel *channel, u64 ticket)
 {
 	lockdep_assert_held(&g16->base.lock);
 
@@ -65,7 +49,7 @@ bool agx_g16_channel_passed_locked(struct agx_g16 *g16, struct agx_g16_channel *
 	return channel->acknowledged >= ticket;
 }
 
-bool agx_g16_channel_has_room_locked(struct agx_g16 *g16, struct agx_g16_channel *channel)
+bool agx_g16_channel_has_room_locked(struct agx_g16 *g16, struct agx_channel *channel)
 {
 	return channel->sent < AGX_G16_CHANNEL_LIMIT ||
 	       agx_g16_channel_passed_locked(g16, channel,
@@ -73,12 +57,12 @@ bool agx_g16_channel_has_room_locked(struct agx_g16 *g16, struct agx_g16_channel
 }
 
 /* Moves the tail past the slot that the caller has filled and ordered. Returns its ticket. */
-u64 agx_g16_channel_commit_locked(struct agx_g16 *g16, struct agx_g16_channel *channel)
+u64 agx_g16_channel_commit_locked(struct agx_g16 *g16, struct agx_channel *channel)
 {
 	lockdep_assert_held(&g16->base.lock);
 
 	channel->sent++;
-	writel_relaxed(agx_g16_channel_tail(channel),
+	writel_relaxed(agx_channel_tail(channel),
 		       agx_g16_boot_sgx(g16->boot) + agx_g16_sgx_write_cursor(channel->number));
 
 	return channel->sent;
@@ -89,21 +73,20 @@ void agx_g16_ring_doorbell(struct agx_g16 *g16, u64 message)
 	/* The tails must have arrived before the firmware is told to read them. */
 	mb();
 
-	if (agx_link_send(agx_g16_boot_link(g16->boot), AGX_ENDPOINT_DOORBELL, message) &&
-	    agx_fw_fail(&g16->base, AGX_FAILURE_CRASH))
-		dev_err(g16->base.dev, "the firmware no longer takes messages\n");
+	if (agx_link_send(agx_g16_boot_link(g16->boot), AGX_ENDPOINT_DOORBELL, message))
+		agx_fw_fail(&g16->base, AGX_FAILURE_CRASH);
 }
 
 /* The record to fill before agx_g16_control_send_locked(), or NULL if the ring is full. */
 union agx_abi_control_record *agx_g16_control_next_locked(struct agx_g16 *g16)
 {
-	struct agx_g16_channel *channel = &g16->channels[AGX_G16_CONTROL_CHANNEL];
+	struct agx_channel *channel = &g16->channels[AGX_G16_CONTROL_CHANNEL];
 	union agx_abi_control_record *records = channel->ring;
 
 	if (agx_fw_failure(&g16->base) || !agx_g16_channel_has_room_locked(g16, channel))
 		return NULL;
 
-	return &records[agx_g16_channel_tail(channel)];
+	return &records[agx_channel_tail(channel)];
 }
 
 /* Returns the record's ticket. No interrupt says when it has passed. */

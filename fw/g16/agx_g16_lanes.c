@@ -197,9 +197,8 @@ struct agx_g16_lane_args agx_g16_lane_args(const struct agx_g16_lanes *lanes,
 	};
 }
 
-struct agx_g16_channel *agx_g16_lane_channel(struct agx_g16 *g16,
-					     const struct agx_g16_lanes *lanes,
-					     enum agx_g16_engine engine)
+struct agx_channel *agx_g16_lane_channel(struct agx_g16 *g16, const struct agx_g16_lanes *lanes,
+					 enum agx_g16_engine engine)
 {
 	return &g16->channels[agx_g16_channel_number(lanes->priority, engine)];
 }
@@ -284,7 +283,7 @@ struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
 static void agx_g16_lane_fill_slot(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
 				   enum agx_g16_engine engine, u64 tag)
 {
-	struct agx_g16_channel *channel = agx_g16_lane_channel(g16, lanes, engine);
+	struct agx_channel *channel = agx_g16_lane_channel(g16, lanes, engine);
 	struct agx_g16_lane_args where = agx_g16_lane_args(lanes, engine);
 	struct agx_abi_channel_slot *slots = channel->ring;
 	struct agx_g16_lane *lane = &lanes->lanes[engine];
@@ -298,7 +297,7 @@ static void agx_g16_lane_fill_slot(struct agx_g16 *g16, struct agx_g16_lanes *la
 	};
 
 	WRITE_ONCE(agx_g16_lane_memory(lanes, engine)->pointers.write, cpu_to_le32(lane->write));
-	agx_channel_slot_encode(&slots[agx_g16_channel_tail(channel)], &args);
+	agx_channel_slot_encode(&slots[agx_channel_tail(channel)], &args);
 	lane->announced = true;
 }
 

@@ -101,9 +101,8 @@ bool agx_g16_lanes_forget_locked(struct agx_g16 *g16);
 
 struct agx_g16_lane_args agx_g16_lane_args(const struct agx_g16_lanes *lanes,
 					   enum agx_g16_engine engine);
-struct agx_g16_channel *agx_g16_lane_channel(struct agx_g16 *g16,
-					     const struct agx_g16_lanes *lanes,
-					     enum agx_g16_engine engine);
+struct agx_channel *agx_g16_lane_channel(struct agx_g16 *g16, const struct agx_g16_lanes *lanes,
+					 enum agx_g16_engine engine);
 u32 agx_g16_lane_append(struct agx_g16_lanes *lanes, enum agx_g16_engine engine,
 			const struct agx_g16_items *items);
 bool agx_g16_lane_fetched(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index);

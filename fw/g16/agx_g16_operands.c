@@ -11,7 +11,7 @@
  * message for that, and caches none of the memory, so it can also be freed.
  */
 
-#include <linux/highmem.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "fw/agx_params.h"
@@ -140,10 +140,8 @@ static void agx_g16_pool_build(struct agx_g16 *g16, struct agx_g16_pool *pool)
 {
 	void *descriptor = agx_g16_boot_cpu(g16->boot, agx_g16_pool_descriptor_va(pool->args.slot));
 
-	for (size_t page = 0; pool->item.used && page < pool->blocks.count; page++) {
-		clear_highpage(pool->blocks.pages[page]);
-		cond_resched();
-	}
+	if (pool->item.used)
+		agx_pages_zero(g16->base.mmu, &pool->blocks);
 
 	memset(descriptor, 0, AGX_PAGE_SIZE);
 	agx_g16_pool_desc_encode(descriptor, &pool->args);

@@ -206,7 +206,7 @@ static int agx_g16_check_tiler(struct agx_g16_queue *queue)
 static int agx_g16_check_room(struct agx_g16_queue *queue, const struct agx_command *command)
 {
 	agx_g16_for_each_engine(engine, command->kind) {
-		struct agx_g16_channel *channel = agx_g16_lane_channel(queue->g16, queue->lanes,
+		struct agx_channel *channel = agx_g16_lane_channel(queue->g16, queue->lanes,
 								       engine);
 
 		if (!agx_g16_channel_has_room_locked(queue->g16, channel))
@@ -272,9 +272,11 @@ static void agx_g16_recycle(struct agx_g16_work *work)
 {
 	struct agx_command *command = work->command;
 
-	if (command->kind == AGX_RENDER)
+	if (command->kind == AGX_RENDER) {
+		command->tvb = &work->queue->vm->tvb;
 		command->partial_renders =
 			agx_g16_tiler_end_locked(agx_g16_vm_tiler(work->queue->vm), work);
+	}
 
 	/* Only a render that ran to its end is known to leave a tile map that the next can use. */
 	if (command->error)

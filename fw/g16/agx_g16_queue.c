@@ -11,6 +11,7 @@
 
 #include <linux/slab.h>
 
+#include "fw/agx_mesa.h"
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_compute_enc.h"
 #include "fw/g16/agx_g16_lanes.h"
@@ -28,14 +29,7 @@ struct agx_fw_queue *agx_g16_queue_create(struct agx_fw_vm *vm, u32 priority, u6
 	if (!queue)
 		return ERR_PTR(-ENOMEM);
 
-	queue->base.vm = vm;
-	queue->base.priority = priority;
-	queue->base.format = (struct agx_stream_format){
-		/* The only other base that a queue can have is upstream Mesa's. */
-		.dialect = shader_base == AGX_USC_BASE ? AGX_DIALECT_APPLE9 : AGX_DIALECT_G13,
-		.shader_base = shader_base,
-		.render_base = AGX_RENDER_WINDOW,
-	};
+	agx_fw_queue_init(&queue->base, vm, priority, shader_base);
 	queue->g16 = to_agx_g16(vm->fw);
 	queue->vm = to_agx_g16_vm(vm);
 	agx_borrower_init(&queue->borrower, &queue->g16->lanes, 1);
@@ -61,7 +55,7 @@ const char *agx_g16_check(struct agx_fw_queue *base, const struct agx_command *c
 	if (!vm->can_render)
 		return "the GiB from the VM's kernel_start is not in the render window at 2^36";
 
-	return agx_g16_render_refusal(&command->render, vm->upstream);
+	return agx_g16_render_refusal(&command->render, vm->base.upstream);
 }
 
 /* Lists the stocks that a command draws on, and returns how many. */

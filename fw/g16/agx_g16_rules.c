@@ -13,6 +13,7 @@
 #include <uapi/drm/asahi_drm.h>
 
 #include "fw/agx_geometry.h"
+#include "fw/agx_mesa.h"
 #include "fw/g16/abi/agx_g16_abi_render.h"
 #include "fw/g16/agx_g16_rules.h"
 
@@ -101,15 +102,11 @@ static const char *program_refusal(const struct drm_asahi_cmd_render *cmd)
 
 const char *agx_g16_render_refusal(const struct drm_asahi_cmd_render *cmd, bool any_stream_address)
 {
-	u64 stream = cmd->vdm_ctrl_stream_base;
-
 	if (agx_tile_buffer_blocks(cmd) > AGX_G16_TILE_BUFFER_MAX_BLOCKS)
 		return "sample_size_B and samples need more than 256 KiB for a utile";
-	if (stream < AGX_RENDER_WINDOW ||
-	    !(any_stream_address || agx_in_render_window(stream, sizeof(u32))))
-		return "vdm_ctrl_stream_base is outside the render window";
 
-	return array_refusal(cmd) ?: program_refusal(cmd) ?:
+	return agx_render_stream_refusal(cmd, any_stream_address) ?:
+	       array_refusal(cmd) ?: program_refusal(cmd) ?:
 	       zls_refusal(&cmd->depth, cmd->layers, &depth_refusals) ?:
 	       zls_refusal(&cmd->stencil, cmd->layers, &stencil_refusals);
 }

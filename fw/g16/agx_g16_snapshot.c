@@ -4,13 +4,11 @@
  * DOC: The M4 firmware's state, for diagnosis
  *
  * Only memory is read, since the GPU may have no power. A channel's cursors are
- * registers, so they are given as the host last saw them. The firmware may still be
- * running, and what it has written is never used as an index unchecked.
+ * registers, so they are given as the host last saw them.
  */
 
-#include <linux/string.h>
-
 #include "fw/abi/agx_abi_control.h"
+#include "fw/agx_history.h"
 #include "fw/agx_snapshot.h"
 #include "fw/g16/abi/agx_g16_abi_compute.h"
 #include "fw/g16/abi/agx_g16_abi_render.h"
@@ -19,7 +17,6 @@
 #include "fw/g16/agx_g16_snapshot.h"
 #include "fw/g16/agx_g16_work.h"
 
-#define AGX_G16_RECENT_RECORDS	16
 /* The first 16 entries of the list of works that a halt caught. */
 #define AGX_G16_HALT_LIST_BYTES	128
 
@@ -60,123 +57,47 @@ static void agx_g16_snapshot_firmware(struct agx_g16 *g16, struct agx_snapshot *
 	agx_snapshot_end(snapshot);
 }
 
-static void agx_g16_name_channel(struct agx_snapshot *snapshot, const char *field,
-				 unsigned int number)
-{
-	if (number == AGX_G16_CONTROL_CHANNEL)
-		agx_snapshot_text(snapshot, field, "control");
-	else
-		agx_snapshot_text(snapshot, field, "%s%u",
-				  agx_engine_name(number % AGX_G16_ENGINES),
-				  number / AGX_G16_ENGINES);
-}
+static const char * const agx_g16_channel_names[AGX_G16_CHANNELS] = {
+	"vertex0", "fragment0", "compute0", "vertex1", "fragment1", "compute1",
+	"vertex2", "fragment2", "compute2", "vertex3", "fragment3", "compute3", "control",
+};
 
-static void agx_g16_name_rx_ring(struct agx_snapshot *snapshot, const char *field,
-				 enum agx_g16_rx_ring ring)
+static struct agx_received_ring agx_g16_rx_ring(struct agx_g16 *g16, enum agx_g16_rx_ring ring)
 {
-	if (ring == AGX_G16_RX_EVENT)
-		agx_snapshot_text(snapshot, field, "event");
-	else if (ring == AGX_G16_RX_TRACE)
-		agx_snapshot_text(snapshot, field, "trace");
-	else if (ring == AGX_G16_RX_STATS)
-		agx_snapshot_text(snapshot, field, "statistics");
-	else
-		agx_snapshot_text(snapshot, field, "log%u", ring - AGX_G16_RX_LOG);
+	static const char * const names[AGX_G16_RX_RINGS] = {
+		[AGX_G16_RX_EVENT] = "event",
+		[AGX_G16_RX_LOG] = "log0", "log1", "log2", "log3", "log4", "log5", "log6", "log7",
+		"log8",
+		[AGX_G16_RX_TRACE] = "trace",
+		[AGX_G16_RX_STATS] = "statistics",
+	};
+	bool log = ring >= AGX_G16_RX_LOG && ring < AGX_G16_RX_TRACE;
+
+	return (struct agx_received_ring){
+		.name = names[ring],
+		.state = g16->rx[ring],
+		.entries = agx_g16_rx_entries(ring),
+		.records = log ? NULL : g16->rx_records[ring],
+		.typed = ring == AGX_G16_RX_EVENT,
+	};
 }
 
 static void agx_g16_snapshot_rings(struct agx_g16 *g16, struct agx_snapshot *snapshot)
 {
-	for (unsigned int number = 0; number < AGX_G16_CHANNELS; number++) {
-		const struct agx_g16_channel *channel = &g16->channels[number];
+	struct agx_received_ring rings[AGX_G16_RX_RINGS];
 
-		agx_snapshot_begin(snapshot, AGX_DUMP_RING);
-		agx_g16_name_channel(snapshot, "name", number);
-		agx_snapshot_text(snapshot, "writer", "host");
-		agx_snapshot_number(snapshot, "entries", AGX_CHANNEL_SLOTS);
-		agx_snapshot_number(snapshot, "write", agx_g16_channel_tail(channel));
-		agx_snapshot_number(snapshot, "read_last_seen",
-				    channel->acknowledged % AGX_CHANNEL_SLOTS);
-		agx_snapshot_end(snapshot);
-	}
+	for (unsigned int number = 0; number < AGX_G16_CHANNELS; number++)
+		agx_describe_channel(snapshot, agx_g16_channel_names[number],
+				     &g16->channels[number]);
 
 	for (int ring = 0; ring < AGX_G16_RX_RINGS; ring++) {
-		const struct agx_abi_ring_state *state = g16->rx[ring];
-
-		agx_snapshot_begin(snapshot, AGX_DUMP_RING);
-		agx_g16_name_rx_ring(snapshot, "name", ring);
-		agx_snapshot_text(snapshot, "writer", "firmware");
-		agx_snapshot_number(snapshot, "entries", agx_g16_rx_entries(ring));
-		agx_snapshot_number(snapshot, "write", le32_to_cpu(READ_ONCE(state->write)));
-		agx_snapshot_number(snapshot, "read", le32_to_cpu(READ_ONCE(state->read)));
-		agx_snapshot_end(snapshot);
+		rings[ring] = agx_g16_rx_ring(g16, ring);
+		agx_describe_received_ring(snapshot, &rings[ring]);
 	}
-}
+	for (int ring = 0; ring < AGX_G16_RX_RINGS; ring++)
+		agx_describe_received_records(snapshot, &rings[ring]);
 
-static const char *agx_g16_event_name(const union agx_g16_event *event)
-{
-	switch (le32_to_cpu(event->type)) {
-	case AGX_EVENT_FAULT:
-		return "fault";
-	case AGX_EVENT_COMPLETION:
-		return "completion";
-	case AGX_EVENT_HALT:
-		return "halt";
-	case AGX_EVENT_TVB_GROW:
-		return "tvb_grow";
-	case AGX_EVENT_TVB_LIMIT:
-		return "tvb_limit";
-	case AGX_EVENT_POOL_ADDED:
-		return "pool_added";
-	default:
-		return "unknown";
-	}
-}
-
-/* A ring is its own history: records stay in it after they have been consumed. */
-static void agx_g16_snapshot_records(struct agx_g16 *g16, struct agx_snapshot *snapshot,
-				     enum agx_g16_rx_ring ring)
-{
-	const union agx_g16_event *records = g16->rx_records[ring];
-	u32 end = le32_to_cpu(READ_ONCE(g16->rx[ring]->write));
-	u32 entries = agx_g16_rx_entries(ring);
-
-	/* A wild index says nothing of where the latest are. */
-	if (end >= entries)
-		end = le32_to_cpu(READ_ONCE(g16->rx[ring]->read)) % entries;
-	/* The records are read after the index. */
-	dma_rmb();
-
-	for (u32 age = AGX_G16_RECENT_RECORDS; age; age--) {
-		u32 index = (end + entries - age) % entries;
-		union agx_g16_event record = records[index];
-
-		if (mem_is_zero(&record, sizeof(record)))
-			continue;
-
-		agx_snapshot_begin(snapshot, AGX_DUMP_RECORD);
-		agx_g16_name_rx_ring(snapshot, "ring", ring);
-		agx_snapshot_number(snapshot, "index", index);
-		if (ring == AGX_G16_RX_EVENT)
-			agx_snapshot_text(snapshot, "type", "%s", agx_g16_event_name(&record));
-		agx_snapshot_bytes(snapshot, "bytes", &record, sizeof(record));
-		agx_snapshot_end(snapshot);
-	}
-}
-
-static void agx_g16_snapshot_control(struct agx_g16 *g16, struct agx_snapshot *snapshot)
-{
-	const struct agx_g16_channel *channel = &g16->channels[AGX_G16_CONTROL_CHANNEL];
-	const union agx_abi_control_record *records = channel->ring;
-
-	for (u64 age = min(channel->sent, AGX_G16_RECENT_RECORDS); age; age--) {
-		u32 index = (channel->sent - age) % AGX_CHANNEL_SLOTS;
-
-		agx_snapshot_begin(snapshot, AGX_DUMP_RECORD);
-		agx_g16_name_channel(snapshot, "ring", channel->number);
-		agx_snapshot_number(snapshot, "index", index);
-		agx_snapshot_bytes(snapshot, "bytes", &records[index], sizeof(*records));
-		agx_snapshot_end(snapshot);
-	}
+	agx_describe_control_records(snapshot, &g16->channels[AGX_G16_CONTROL_CHANNEL]);
 }
 
 static struct agx_g16_part agx_g16_part_of(const struct agx_g16_work *work,
@@ -295,6 +216,7 @@ static void agx_g16_snapshot_part(struct agx_g16 *g16, struct agx_snapshot *snap
 	const struct agx_g16_work *work = part->work;
 	enum agx_g16_engine engine = part->engine;
 	const struct agx_g16_lane_memory *lane = agx_g16_lane_memory(work->lanes, engine);
+	const struct agx_channel *channel = agx_g16_lane_channel(g16, work->lanes, engine);
 	u32 target = agx_g16_stamp_value(engine, work->ordinal);
 	u32 stamp = agx_g16_lane_stamp(work->lanes, engine);
 	bool finished = agx_g16_stamp_reached(stamp, target);
@@ -311,8 +233,7 @@ static void agx_g16_snapshot_part(struct agx_g16 *g16, struct agx_snapshot *snap
 	agx_snapshot_number(snapshot, "context", work->context_slot);
 	agx_snapshot_number(snapshot, "event_slot",
 			    agx_g16_lane_args(work->lanes, engine).event_slot);
-	agx_g16_name_channel(snapshot, "ring",
-			     agx_g16_lane_channel(g16, work->lanes, engine)->number);
+	agx_snapshot_text(snapshot, "ring", "%s", agx_g16_channel_names[channel->number]);
 	agx_snapshot_number(snapshot, "lane_position", work->ring_end[engine]);
 	agx_snapshot_number(snapshot, "lane_write", work->lanes->lanes[engine].write);
 	agx_snapshot_number(snapshot, "lane_read", le32_to_cpu(READ_ONCE(lane->pointers.read)));
@@ -349,10 +270,6 @@ void agx_g16_snapshot_locked(struct agx_fw *fw, struct agx_snapshot *snapshot)
 
 	agx_g16_snapshot_firmware(g16, snapshot);
 	agx_g16_snapshot_rings(g16, snapshot);
-	agx_g16_snapshot_records(g16, snapshot, AGX_G16_RX_EVENT);
-	agx_g16_snapshot_records(g16, snapshot, AGX_G16_RX_TRACE);
-	agx_g16_snapshot_records(g16, snapshot, AGX_G16_RX_STATS);
-	agx_g16_snapshot_control(g16, snapshot);
 
 	list_for_each_entry(lanes, &g16->busy, busy_link) {
 		for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++) {

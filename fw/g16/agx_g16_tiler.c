@@ -148,28 +148,33 @@ void agx_g16_tilers_init(struct agx_g16 *g16)
 	};
 }
 
-u64 agx_g16_tvb_block_address(struct agx_fw_vm *base, u32 index)
+static struct agx_g16_vm *agx_g16_tvb_vm(struct agx_fw_tvb *tvb)
+{
+	return container_of(tvb, struct agx_g16_vm, tvb);
+}
+
+u64 agx_g16_tvb_block_address(struct agx_fw_tvb *tvb, u32 index)
 {
 	if (index < AGX_G16_TVB_INITIAL_BLOCKS)
 		return agx_g16_tvb_proven_addresses.first_block + index * AGX_TVB_BLOCK_STRIDE;
 
-	return to_agx_g16_vm(base)->growth +
+	return agx_g16_tvb_vm(tvb)->growth +
 	       (index - AGX_G16_TVB_INITIAL_BLOCKS) * AGX_TVB_BLOCK_STRIDE;
 }
 
-int agx_g16_tvb_prepare(struct agx_fw_vm *base)
+int agx_g16_tvb_prepare(struct agx_fw_tvb *tvb)
 {
 	const struct agx_g16_tvb_addresses *gpu = &agx_g16_tvb_proven_addresses;
-	u64 end = agx_g16_tvb_block_address(base, AGX_G16_TVB_ORDINARY_BLOCKS);
-	u64 growth = to_agx_g16_vm(base)->growth;
+	u64 end = agx_g16_tvb_block_address(tvb, AGX_G16_TVB_ORDINARY_BLOCKS);
+	u64 growth = agx_g16_tvb_vm(tvb)->growth;
 
-	return agx_space_prepare(base->vm->space, gpu->scene_words, agx_g16_tiler_span(gpu)) ?:
-	       agx_space_prepare(base->vm->space, growth, end - growth);
+	return agx_space_prepare(tvb->space, gpu->scene_words, agx_g16_tiler_span(gpu)) ?:
+	       agx_space_prepare(tvb->space, growth, end - growth);
 }
 
-void agx_g16_tvb_withdraw_locked(struct agx_fw_vm *base)
+void agx_g16_tvb_withdraw_locked(struct agx_fw_tvb *tvb)
 {
-	agx_borrower_return_locked(&to_agx_g16_vm(base)->tiler);
+	agx_borrower_return_locked(&agx_g16_tvb_vm(tvb)->tiler);
 }
 
 /* While a job holds it. */
@@ -194,13 +199,13 @@ struct agx_g16_tiler *agx_g16_tiler_find_locked(struct agx_g16 *g16, u32 slot)
 bool agx_g16_tiler_grow_locked(struct agx_g16_tiler *tiler)
 {
 	struct agx_fw_vm *vm = &agx_g16_tiler_vm(tiler)->base;
-	u32 blocks = vm->fw->events->tvb_grow(vm, tiler->blocks);
+	u32 blocks = vm->fw->events->tvb_grow(vm->fw->listener, vm->tvb, tiler->blocks);
 
 	if (blocks == tiler->blocks)
 		return false;
 
 	agx_g16_tvb_append_blocks(tiler->pages.cpu, tiler->blocks, blocks - tiler->blocks,
-				  agx_g16_tvb_block_address(vm, tiler->blocks));
+				  agx_g16_tvb_block_address(vm->tvb, tiler->blocks));
 	/* The firmware may be reading the count for an earlier reply. */
 	mb();
 	agx_g16_tvb_set_block_count(tiler->pages.cpu, blocks);

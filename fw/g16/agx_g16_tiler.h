@@ -47,9 +47,9 @@ struct agx_g16_tiler {
 
 void agx_g16_tilers_init(struct agx_g16 *g16);
 
-int agx_g16_tvb_prepare(struct agx_fw_vm *base);
-u64 agx_g16_tvb_block_address(struct agx_fw_vm *base, u32 index);
-void agx_g16_tvb_withdraw_locked(struct agx_fw_vm *base);
+int agx_g16_tvb_prepare(struct agx_fw_tvb *tvb);
+u64 agx_g16_tvb_block_address(struct agx_fw_tvb *tvb, u32 index);
+void agx_g16_tvb_withdraw_locked(struct agx_fw_tvb *tvb);
 
 struct agx_g16_tiler *agx_g16_vm_tiler(const struct agx_g16_vm *vm);
 struct agx_g16_tiler *agx_g16_tiler_find_locked(struct agx_g16 *g16, u32 slot);

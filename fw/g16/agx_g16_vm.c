@@ -3,22 +3,18 @@
 /**
  * DOC: M4 address spaces
  *
- * The tiler takes addresses as 32-bit offsets into a render window, and shaders
- * lie in the 4 GiB above 2^40. Neither base can be moved. The UAPI cannot say so;
- * by convention the Mesa for this chip puts the VM's kernel range at the top of
- * the window. Two ranges outside it are kept from user space as well, since the
- * objects in them are known to work nowhere else.
- *
- * Upstream Mesa follows none of this and emits code for the M2. It is turned away
- * while it opens the device, so that a desktop falls back to software rendering.
+ * The Mesa for this chip puts the VM's kernel range at the top of the render window,
+ * where the tiler can reach it. Two ranges outside it are kept from user space as
+ * well, since the objects in them are known to work nowhere else. Upstream Mesa is
+ * known by its kernel range.
  *
  * A VM that has never had a command has no memory but its page tables.
  */
 
-#include <linux/device.h>
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
+#include "fw/agx_mesa.h"
 #include "fw/agx_params.h"
 #include "fw/g16/abi/agx_g16_abi_render.h"
 #include "fw/g16/agx_g16.h"
@@ -27,13 +23,9 @@
 #include "fw/g16/agx_g16_vm.h"
 #include "fw/g16/agx_g16_work.h"
 
-/* The end suits both Mesas: above the shader window, and low enough for upstream's heap. */
-#define AGX_G16_VM_START		0x4000
-#define AGX_G16_VM_END			0x11000000000ULL
 #define AGX_G16_HEAP_SIZE		SZ_1G
 
 #define AGX_G16_UPSTREAM_KERNEL_SIZE	(32ULL * SZ_1G)
-#define AGX_G16_UPSTREAM_USC_BASE	0x1100000000ULL
 
 static const struct agx_range agx_g16_tvb_range = { 0x1000080000, 0x1000274000 };
 static const struct agx_range agx_g16_pool_and_alias_range = { 0x7000000000, 0x7300000000 };
@@ -46,56 +38,37 @@ MODULE_PARM_DESC(split_contexts,
 
 void agx_g16_vm_describe(struct drm_asahi_params_global *params)
 {
-	params->vm_start = AGX_G16_VM_START;
-	params->vm_end = AGX_G16_VM_END;
 	params->vm_kernel_min_size = AGX_G16_HEAP_SIZE;
 }
 
 static bool agx_g16_is_upstream(const struct agx_range *kernel)
 {
-	return agx_allow_upstream_mesa && kernel->end == AGX_G16_VM_END;
+	return agx_allow_upstream_mesa && kernel->end == AGX_VM_END;
 }
 
-const char *agx_g16_vm_layout(struct agx_fw *fw, const struct agx_range *kernel,
-			      struct agx_vm_layout *layout)
+const char *agx_g16_vm_layout(struct agx_fw *fw, struct agx_vm_layout *layout)
 {
-	*layout = (struct agx_vm_layout){
-		.user = { AGX_G16_VM_START, AGX_G16_VM_END },
-		.kernel = *kernel,
-		.reserved = { agx_g16_tvb_range, agx_g16_pool_and_alias_range },
-	};
+	const struct agx_range *kernel = &layout->kernel;
 
-	if (agx_range_overlaps(kernel, agx_g16_tvb_range.start, agx_g16_tvb_range.end) ||
-	    agx_range_overlaps(kernel, agx_g16_pool_and_alias_range.start,
-			       agx_g16_pool_and_alias_range.end))
-		return "kernel_start to kernel_end overlaps a range that this chip reserves";
+	layout->reserved[0] = agx_g16_tvb_range;
+	layout->reserved[1] = agx_g16_pool_and_alias_range;
 
 	if (agx_g16_is_upstream(kernel)) {
 		layout->reserved[2] = agx_g16_upstream_heap;
-	} else if (kernel->end == AGX_G16_VM_END &&
+	} else if (kernel->end == AGX_VM_END &&
 		   kernel->end - kernel->start == AGX_G16_UPSTREAM_KERNEL_SIZE) {
-		dev_notice_once(fw->dev,
-				"refusing upstream Mesa, which cannot drive an M4 and will fall back to software rendering. This GPU needs the Mesa fork with M4 support (GravityLinux/mesa). allow_upstream_mesa=1 is for the firmware model only\n");
+		agx_refuse_upstream_mesa(fw);
 		return "kernel_start and kernel_end are those of upstream Mesa";
 	}
 
 	return NULL;
 }
 
-const char *agx_g16_check_shader_base(struct agx_fw_vm *base, u64 shader_base)
-{
-	if (shader_base == AGX_USC_BASE ||
-	    (shader_base == AGX_G16_UPSTREAM_USC_BASE && to_agx_g16_vm(base)->upstream))
-		return NULL;
-
-	return "usc_exec_base must be 0x10000000000 on this chip";
-}
-
 static void agx_g16_vm_place_heap(struct agx_g16_vm *vm, const struct agx_range *kernel)
 {
 	const u64 growth_size = (AGX_G16_TVB_ORDINARY_BLOCKS - AGX_G16_TVB_INITIAL_BLOCKS) *
 				AGX_TVB_BLOCK_STRIDE;
-	u64 start = vm->upstream ? agx_g16_upstream_heap.start : kernel->start;
+	u64 start = vm->base.upstream ? agx_g16_upstream_heap.start : kernel->start;
 
 	vm->can_render = agx_in_render_window(start, AGX_G16_HEAP_SIZE);
 	vm->heap = round_up(start, AGX_TVB_PAGE_SIZE);
@@ -113,7 +86,9 @@ struct agx_fw_vm *agx_g16_vm_create(struct agx_fw *fw, struct agx_vm *mappings)
 
 	vm->base.fw = fw;
 	vm->base.vm = mappings;
-	vm->upstream = agx_g16_is_upstream(&mappings->layout.kernel);
+	vm->base.tvb = &vm->tvb;
+	vm->tvb.space = mappings->space;
+	vm->base.upstream = agx_g16_is_upstream(&mappings->layout.kernel);
 	agx_g16_vm_place_heap(vm, &mappings->layout.kernel);
 
 	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++) {
@@ -124,7 +99,8 @@ struct agx_fw_vm *agx_g16_vm_create(struct agx_fw *fw, struct agx_vm *mappings)
 	agx_borrower_init(&vm->tiler, &g16->tilers, 1);
 
 	scratch = vm->heap + AGX_G16_HEAP_SCRATCH;
-	agx_scratch_heap_init(&vm->scratch, fw, mappings->space, scratch, vm->growth - scratch);
+	agx_scratch_heap_init(&vm->scratch, fw, mappings->space, scratch, vm->growth - scratch,
+			      AGX_SCRATCH_MAX_AREAS);
 
 	return &vm->base;
 }

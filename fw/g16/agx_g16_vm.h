@@ -24,10 +24,10 @@
 /**
  * struct agx_g16_vm - a VM on the M4
  * @base: what the other layers see
+ * @tvb: its TVB, as they see it
  * @heap: start of the addresses for the kernel's buffers
  * @growth: address of the first TVB block after the initial ones
  * @can_render: those addresses lie in the render window
- * @upstream: it has upstream Mesa's layout, which only the firmware model can run
  * @prepared: bit n is set once the page tables for commands of kind n exist
  * @contexts: its claims on the context table; the second only with split contexts
  * @works: its share of the work slots, by kind
@@ -37,10 +37,10 @@
  */
 struct agx_g16_vm {
 	struct agx_fw_vm base;
+	struct agx_fw_tvb tvb;
 	u64 heap;
 	u64 growth;
 	bool can_render;
-	bool upstream;
 	unsigned long prepared;
 	struct agx_context contexts[AGX_COMMAND_KINDS];
 	struct agx_borrower works[AGX_COMMAND_KINDS];
@@ -60,12 +60,10 @@ static inline struct agx_space *agx_g16_vm_space(const struct agx_g16_vm *vm)
 }
 
 void agx_g16_vm_describe(struct drm_asahi_params_global *params);
-const char *agx_g16_vm_layout(struct agx_fw *fw, const struct agx_range *kernel,
-			      struct agx_vm_layout *layout);
+const char *agx_g16_vm_layout(struct agx_fw *fw, struct agx_vm_layout *layout);
 struct agx_fw_vm *agx_g16_vm_create(struct agx_fw *fw, struct agx_vm *vm);
 void agx_g16_vm_destroy(struct agx_fw_vm *base);
 u64 agx_g16_vm_memory_locked(struct agx_fw_vm *base);
-const char *agx_g16_check_shader_base(struct agx_fw_vm *base, u64 shader_base);
 
 int agx_g16_vm_prepare(struct agx_g16_vm *vm, enum agx_command_kind kind);
 struct agx_context *agx_g16_vm_context(struct agx_g16_vm *vm, enum agx_command_kind kind);
