@@ -109,16 +109,35 @@ agx-y += \
 	fw/g16/agx_g16_work_enc.o
 
 agx-y += \
+	fw/g17/agx_g17.o \
+	fw/g17/agx_g17_boot.o \
+	fw/g17/agx_g17_channel.o \
 	fw/g17/agx_g17_chip.o \
+	fw/g17/agx_g17_compute.o \
 	fw/g17/agx_g17_compute_enc.o \
+	fw/g17/agx_g17_events.o \
+	fw/g17/agx_g17_feed.o \
 	fw/g17/agx_g17_geometry.o \
 	fw/g17/agx_g17_image.o \
 	fw/g17/agx_g17_initdata.o \
+	fw/g17/agx_g17_lane.o \
 	fw/g17/agx_g17_lane_map.o \
+	fw/g17/agx_g17_lending.o \
+	fw/g17/agx_g17_memory.o \
+	fw/g17/agx_g17_opening.o \
+	fw/g17/agx_g17_operands.o \
 	fw/g17/agx_g17_platform.o \
+	fw/g17/agx_g17_primer.o \
+	fw/g17/agx_g17_queue.o \
 	fw/g17/agx_g17_queue_enc.o \
+	fw/g17/agx_g17_render.o \
 	fw/g17/agx_g17_render_enc.o \
-	fw/g17/agx_g17_tvb_enc.o
+	fw/g17/agx_g17_render_lane.o \
+	fw/g17/agx_g17_snapshot.o \
+	fw/g17/agx_g17_tiler.o \
+	fw/g17/agx_g17_tvb_enc.o \
+	fw/g17/agx_g17_vm.o \
+	fw/g17/agx_g17_work.o
 
 agx-y += \
 	mmu/agx_bind.o \

@@ -157,6 +157,7 @@ static void agx_shutdown(struct platform_device *pdev)
 
 static const struct of_device_id agx_of_match[] = {
 	{ .compatible = "apple,agx-t8132", .data = &agx_g16_backend },
+	{ .compatible = "apple,agx-t8140", .data = &agx_g17_backend },
 	AGX_UNSUPPORTED_CHIPS(AGX_UNSUPPORTED_MATCH)
 	{ }
 };
@@ -173,6 +174,6 @@ static struct platform_driver agx_platform_driver = {
 };
 module_platform_driver(agx_platform_driver);
 
-MODULE_DESCRIPTION("Apple M4 GPU driver for the Asahi UAPI");
+MODULE_DESCRIPTION("Apple M4 and A18 Pro GPU driver for the Asahi UAPI");
 MODULE_VERSION(AGX_VERSION);
 MODULE_LICENSE("GPL");

@@ -18,6 +18,25 @@ static const struct chip chips[] = {
 		.lane_items = 127,
 		.tvb_first_blocks = 11,
 		.tvb_max_blocks = 2193,
+	}, {
+		.id = 0x8140,
+		.generation = 17,
+		.variant = 'P',
+		.revision = 0x11,
+		.max_khz = 1470000,
+		.cores = 6,
+		.kernel_min_size = SZ_1G / 2,
+		.kernel = { 0x10800000000, 0x11000000000 },
+		.reserved = {
+			{ 0x1000070000, 0x1000228000 }, { 0x7000000000, 0x8000000000 },
+			{ 0x1040000000, 0x10c0000000 },
+		},
+		.compute_pool = 0x7000238000,
+		.contexts = 13,
+		.lane_works = 7,
+		.lane_items = 7,
+		.tvb_first_blocks = 8,
+		.tvb_max_blocks = 328,
 	},
 };
 

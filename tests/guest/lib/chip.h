@@ -37,7 +37,7 @@ struct chip {
 	u32 cores;
 	u64 kernel_min_size;
 	struct range kernel;
-	struct range reserved[2];
+	struct range reserved[3];
 	u64 compute_pool;
 	unsigned int contexts;
 	unsigned int lane_works;
