@@ -80,7 +80,8 @@ void g16_timestamps_start(struct model *m, struct g16_timestamps *ts)
 void g16_timestamps_engine_done(struct model *m, const struct g16_timestamps *ts)
 {
 	if (ts->internal[G16_END])
-		mem_store(m, internal_span(ts, G16_END), MAX(firmware_ticks(m), ts->start_ticks + 1));
+		mem_store(m, internal_span(ts, G16_END),
+			  MAX(firmware_ticks(m), ts->start_ticks + 1));
 }
 
 void g16_timestamps_complete(struct model *m, const struct g16_timestamps *ts)

@@ -241,8 +241,8 @@ static bool add_block(struct g16_tvbs *tvbs, struct g16_tvb *tvb)
 		return false;
 	}
 	if (!claim_add(tvbs->x->claims, &tvb->claim,
-		       GPU_SPAN(tvb->context, TILER_WINDOW + page * TVB_PAGE_SIZE, BLOCK_SIZE, GPU_RW,
-				"TVB block")))
+		       GPU_SPAN(tvb->context, TILER_WINDOW + page * TVB_PAGE_SIZE, BLOCK_SIZE,
+				GPU_RW, "TVB block")))
 		return false;
 
 	for (unsigned int i = 0; i < TVB_BLOCK_PAGES; i++) {

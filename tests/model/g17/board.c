@@ -134,7 +134,9 @@ static void print_gpu(FILE *out, const struct g17_board *b, enum g17_tree tree)
 	const u32 abi = tree == G17_TREE_BAD_ABI ? 2 : 1;
 	bool both = tree != G17_TREE_NO_MAILBOX;
 
-	fprintf(out, "\n\t\tgpu: gpu@%llx {\n" INDENT "compatible = \"apple,agx-%s\", \"apple,agx-%s\";\n",
+	fprintf(out,
+		"\n\t\tgpu: gpu@%llx {\n"
+		INDENT "compatible = \"apple,agx-%s\", \"apple,agx-%s\";\n",
 		G17_SGX, id.soc, id.gpu);
 	fprintf(out, INDENT "reg = /bits/ 64 <%#llx %#x %#llx %#x %#llx %#x %#llx 0x12c000>;\n",
 		G17_SGX, G17_SGX_SIZE, G17_ASC(PRIMARY), ASC_SIZE, G17_ASC(SECONDARY), ASC_SIZE,

@@ -54,7 +54,8 @@ static void take_init_message(struct g17_instance *instance, u64 message)
 		fatal(g->m, "init-message", "the %s's init message is %#lx, expected %#lx", name,
 		      message, expected);
 	else if (APP_ENDPOINTS & ~instance->rtkit.started)
-		fatal(g->m, "boot-order", "the %s's init message came before its endpoint 0x21", name);
+		fatal(g->m, "boot-order", "the %s's init message came before its endpoint 0x21",
+		      name);
 	else if (!peer->rtkit.host_on)
 		fatal(g->m, "boot-order", "the %s's init message came before the %s was up", name,
 		      names[peer->index]);
@@ -128,7 +129,8 @@ static void take_control_start(struct g17_instance *instance)
 	else if (instance != primary && primary->state != BOOT_STARTED)
 		fatal(m, "boot-order", "the secondary's control start came before the primary's");
 	else if (instance != primary && m->now - primary->started_at < START_GAP_NS)
-		fatal(m, "start-gap", "the control starts came %lu ns apart, expected 12 ms or more",
+		fatal(m, "start-gap",
+		      "the control starts came %lu ns apart, expected 12 ms or more",
 		      m->now - primary->started_at);
 	else if (g->bad_constants)
 		model_crash(m, "the init data is wrong");
@@ -155,8 +157,8 @@ static void take_doorbell(struct g17_instance *instance, u64 message)
 
 	if (message != MESSAGE_CONTROL && message != MESSAGE_RENDER && message != MESSAGE_COMPUTE) {
 		violation(g->m, "doorbell",
-			  "message %#lx on endpoint 0x21, expected %#lx, %#lx, %#lx or %#lx", message,
-			  MESSAGE_START, MESSAGE_CONTROL, MESSAGE_RENDER, MESSAGE_COMPUTE);
+			  "message %#lx on endpoint 0x21, expected %#lx, %#lx, %#lx or %#lx",
+			  message, MESSAGE_START, MESSAGE_CONTROL, MESSAGE_RENDER, MESSAGE_COMPUTE);
 	} else if (instance->index != PRIMARY) {
 		violation(g->m, "doorbell", "doorbell %#lx went to the secondary", message);
 	} else if (other(instance)->state != BOOT_STARTED) {
@@ -202,7 +204,8 @@ static bool handshake_may_pass(struct rtkit *rtkit, enum rtkit_step step)
 		if (rtkit->woken)
 			g17_warn(g, "the host asked for a power state before HELLO");
 		if (!rtkit->echoed)
-			g17_warn(g, "the host's power state went on before its echo of the crash buffer");
+			g17_warn(g,
+				 "the host's power state went on before its echo of the crash buffer");
 		g->invalidations_when_up = g->m->uat->invalidations[MODEL_TLBI_VMALLE1OS];
 	}
 	return g17_boot_may_pass(instance, step);

@@ -35,7 +35,8 @@ static u32 count_new(struct g17_channel *c)
 		u32 found = mem_load(m, index_span(c, G17_CONSUMER(i)));
 
 		if (found != c->consumers[i])
-			fatal(m, "firmware-cursor", "the host changed the %s's consumer %d from %u to %u",
+			fatal(m, "firmware-cursor",
+			      "the host changed the %s's consumer %d from %u to %u",
 			      c->name, i, c->consumers[i], found);
 	}
 	if (producer >= G17_RING_SLOTS ||
@@ -171,7 +172,8 @@ void g17_channels_go_wild(struct g17 *g)
 	g->wild_channels = true;
 	for (int i = 0; i <= ENGINES; i++)
 		for (int which = 0; which < 2; which++)
-			mem_store(g->m, index_span(channel(g, i), G17_CONSUMER(which)), WILD_CURSOR);
+			mem_store(g->m, index_span(channel(g, i), G17_CONSUMER(which)),
+				  WILD_CURSOR);
 }
 
 void g17_channels_audit(struct g17 *g)
@@ -181,7 +183,8 @@ void g17_channels_audit(struct g17 *g)
 		u32 slots = count_new(c);
 
 		if (slots && c->suspect)
-			violation(g->m, "doorbell-missing", "the %s has %u slots that no doorbell announced",
+			violation(g->m, "doorbell-missing",
+				  "the %s has %u slots that no doorbell announced",
 				  c->name, slots);
 		c->suspect = slots && !c->suspect;
 	}

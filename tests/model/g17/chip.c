@@ -113,7 +113,8 @@ static const struct option options[] = {
 	{ STEERING(inject), .choices = CHOICES(INJECTIONS, "crash_secondary", "skip") },
 	{ OPTION(trigger), .changed = trigger,
 	  .choices = CHOICES("crash", "crash_secondary", "halt", "unknown_event", "spurious_irq",
-			     "unknown_message", "fill_rings", "wild_cursor", "wild_channel_cursor") },
+			     "unknown_message", "fill_rings", "wild_cursor",
+			     "wild_channel_cursor") },
 
 	{ OPTION(tvb_min_blocks), .max = UINT32_MAX },
 	{ OPTION(tvb_bad_counter), .max = 1 },
@@ -125,21 +126,54 @@ static const struct option options[] = {
 	{}
 };
 
-#define COMPUTED(name, value) \
-	static u64 name(void *owner) \
-	{ \
-		const struct g17 *g = owner; \
-		\
-		return value; \
-	}
+static u64 jobs_completed(void *owner)
+{
+	const struct g17 *g = owner;
 
-COMPUTED(jobs_completed, g->count.computes + g->count.renders)
-COMPUTED(doorbells, g->count.doorbells_render + g->count.doorbells_compute)
-COMPUTED(ready, g->ready && !g->m->dead)
-COMPUTED(domain_on, (g->domain & PS_TARGET) == PS_ON)
-COMPUTED(run, !!(g->instances[PRIMARY].cpu_control & CPU_CONTROL_RUN))
-COMPUTED(run_secondary, !!(g->instances[SECONDARY].cpu_control & CPU_CONTROL_RUN))
-COMPUTED(stopped, g->instances[PRIMARY].stopped + g->instances[SECONDARY].stopped)
+	return g->count.computes + g->count.renders;
+}
+
+static u64 doorbells(void *owner)
+{
+	const struct g17 *g = owner;
+
+	return g->count.doorbells_render + g->count.doorbells_compute;
+}
+
+static u64 ready(void *owner)
+{
+	const struct g17 *g = owner;
+
+	return g->ready && !g->m->dead;
+}
+
+static u64 domain_on(void *owner)
+{
+	const struct g17 *g = owner;
+
+	return (g->domain & PS_TARGET) == PS_ON;
+}
+
+static u64 run(void *owner)
+{
+	const struct g17 *g = owner;
+
+	return !!(g->instances[PRIMARY].cpu_control & CPU_CONTROL_RUN);
+}
+
+static u64 run_secondary(void *owner)
+{
+	const struct g17 *g = owner;
+
+	return !!(g->instances[SECONDARY].cpu_control & CPU_CONTROL_RUN);
+}
+
+static u64 stopped(void *owner)
+{
+	const struct g17 *g = owner;
+
+	return g->instances[PRIMARY].stopped + g->instances[SECONDARY].stopped;
+}
 
 #define COUNTER(name)		{ #name, offsetof(struct g17, count.name) }
 #define COUNTER_AS(name, member) { name, offsetof(struct g17, count.member) }

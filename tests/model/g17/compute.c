@@ -194,7 +194,9 @@ enum g17_step g17_compute_step(struct g17_job *job)
 	c->launches = walk.launches;
 	if (!g17_is_primer(job))
 		task->g->workload.compute = *c;
-	return walk.outcome == STREAM_FAULT || walk.outcome == STREAM_ENDLESS ? G17_STUCK : G17_BUSY;
+	if (walk.outcome == STREAM_FAULT || walk.outcome == STREAM_ENDLESS)
+		return G17_STUCK;
+	return G17_BUSY;
 }
 
 void g17_compute_end(struct g17_job *job)

@@ -56,7 +56,8 @@ static void get_stuck(struct g17_job *job)
 
 	if (fault->va) {
 		g->count.faults++;
-		trace(g->m, "fault", "\"context\":%u,\"address\":\"%#lx\",\"write\":%u,\"reason\":%u",
+		trace(g->m, "fault",
+		      "\"context\":%u,\"address\":\"%#lx\",\"write\":%u,\"reason\":%u",
 		      fault->context, fault->va, fault->write, fault->reason);
 	}
 	trace(g->m, "hang", "\"va\":\"%#lx\"", job->info.va);

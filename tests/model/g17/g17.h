@@ -96,6 +96,10 @@ struct g17_channel {
 	struct timer timer;
 };
 
+TAILQ_HEAD(g17_jobs, g17_job);
+TAILQ_HEAD(g17_queues, g17_queue);
+TAILQ_HEAD(g17_tasks, g17_task);
+
 /**
  * struct g17_queue - a queue
  * @g: the firmware
@@ -122,7 +126,7 @@ struct g17_queue {
 	u64 finished;
 	bool restarted;
 	bool operands_known;
-	TAILQ_HEAD(, g17_job) jobs;
+	struct g17_jobs jobs;
 	unsigned int job_count;
 	struct guards lasting;
 	struct guards busy;
@@ -239,7 +243,7 @@ struct g17_pool {
 
 struct g17_engine {
 	struct g17 *g;
-	TAILQ_HEAD(, g17_queue) queues;		/* with jobs, least recently served first */
+	struct g17_queues queues;	/* with jobs, least recently served first */
 	struct g17_job *running;
 	u64 running_since;
 	struct timer timer;
@@ -292,7 +296,7 @@ struct g17 {
 	unsigned int stray_count;
 	struct g17_bank banks[BANKS];
 	struct claims *claims;
-	TAILQ_HEAD(, g17_task) tasks;
+	struct g17_tasks tasks;
 	struct map occupied;		/* jobs, by physical address */
 	u64 renders_fetched;
 	u64 computes_fetched;

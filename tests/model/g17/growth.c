@@ -96,7 +96,8 @@ enum g17_step g17_supply_pages(struct g17_job *vertex)
 
 	c->partials = (task->tvb_pages - 1) / capacity;
 	task->g->count.partial_renders += c->partials;
-	trace(task->g->m, "partial_render", "\"slot\":%u,\"stamp\":%lu,\"passes\":%lu,\"blocks\":%u",
+	trace(task->g->m, "partial_render",
+	      "\"slot\":%u,\"stamp\":%lu,\"passes\":%lu,\"blocks\":%u",
 	      p->number, vertex->info.n, c->partials, p->blocks);
 	return G17_BUSY;
 }

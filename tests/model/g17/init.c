@@ -44,7 +44,8 @@ static bool check_word(struct g17 *g, const char *rule, const char *name, unsign
 	u64 found = phys_load(g->m, region(g, index) + offset, 8);
 
 	if (found != expected)
-		fatal(g->m, rule, "%s: +%#lx is %#lx, expected %#lx", name, offset, found, expected);
+		fatal(g->m, rule, "%s: +%#lx is %#lx, expected %#lx", name, offset, found,
+		      expected);
 	return found == expected;
 }
 
@@ -73,8 +74,8 @@ void g17_check_before_run(struct g17_instance *instance)
 		check_word(g, "firmware-tables", "l2 page at RUN", REGION_L2, offset, 0);
 
 	for (unsigned int entry = 0; entry <= UAT_HOST_ROOT_ENTRY; entry++)
-		phys_store(g->m, g->m->uat->fw_root + ROOT_DISTANCE * instance->index + 8 * entry, 8,
-			   root_entry(g, instance->index, entry));
+		phys_store(g->m, g->m->uat->fw_root + ROOT_DISTANCE * instance->index + 8 * entry,
+			   8, root_entry(g, instance->index, entry));
 }
 
 static void check_roots(struct g17 *g)
@@ -127,7 +128,8 @@ bool g17_check_context(struct g17 *g, unsigned int context, const char *user)
 static void check_contexts(struct g17 *g)
 {
 	for (unsigned int context = 0; context < CONTEXTS; context++)
-		if (context < 2 || context_word(g, context, false) || context_word(g, context, true))
+		if (context < 2 || context_word(g, context, false) ||
+		    context_word(g, context, true))
 			g17_check_context(g, context, "the init message");
 	uat_hold_context(g->m, 0);
 	if (g->m->uat->invalidations[MODEL_TLBI_VMALLE1OS] == g->invalidations_when_up)
@@ -169,7 +171,7 @@ static void check_address_map(struct g17 *g)
 	check_windows(g);
 }
 
-/* The firmware gives no acknowledgement unless these are right. */
+/* The firmware does not acknowledge unless these are right. */
 static void check_vital_parts(struct g17 *g, const struct image *image)
 {
 	static const struct { u64 object; u32 offset, size; const char *name; } parts[] = {
@@ -282,7 +284,8 @@ void g17_take_over_memory(struct g17 *g)
 		{ SPACE_FW, G17_REGION_C, 0x1000, FW_SHARED_RO, "region C" },
 		{ SPACE_FW, G17_BUNDLE, BUNDLE_HEAD_SIZE, FW_CACHED, "hardware and tuning data" },
 		{ SPACE_FW, G17_MAIN(PRIMARY), G17_MAIN_SIZE, FW_CACHED, "primary main config" },
-		{ SPACE_FW, G17_MAIN(SECONDARY), G17_MAIN_SIZE, FW_CACHED, "secondary main config" },
+		{ SPACE_FW, G17_MAIN(SECONDARY), G17_MAIN_SIZE, FW_CACHED,
+		  "secondary main config" },
 		{ SPACE_FW, G17_SCHEDULER_PAGE, GPU_PAGE_SIZE, FW_SHARED, "scheduler page" },
 		{ SPACE_FW, G17_POWER_STATE, 0xb80, FW_SHARED, "power state block" },
 		{ SPACE_FW, G17_BANK_TABLE, 0x40, FW_SHARED, "bank table" },
@@ -301,7 +304,9 @@ void g17_take_over_memory(struct g17 *g)
 		mem_fill(g->m, scribbled[i], RUBBISH);
 	for (size_t i = 0; i < ARRAY_SIZE(guarded); i++)
 		guard_bytes(g->m, &g->boot_guards, guarded[i]);
-	for (int i = 0; g->opt.status_words == STATUS_WORDS_FIRMWARE && status_word(g, i).offset; i++)
+	if (g->opt.status_words != STATUS_WORDS_FIRMWARE)
+		return;
+	for (int i = 0; status_word(g, i).offset; i++)
 		mem_store(g->m, status_span(status_word(g, i)), status_word(g, i).value);
 }
 

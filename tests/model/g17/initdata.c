@@ -175,10 +175,11 @@ static void put_main_config(struct image *image, unsigned int instance)
 	    { G17_MAIN_SIZE, 4, "opcode of control record 0", instance ? 0x2a : 0x16 });
 	put_host_channel(image, instance, 12, G17_CONTROL_STATE(instance),
 			 G17_CONTROL_RING(instance));
-	put_channel(image, instance, 13, (const u64 []){ a + 0x40, a + 0x2c0, a + 0x80, a + 0x4ac0 });
+	put_channel(image, instance, 13,
+		    (const u64 []){ a + 0x40, a + 0x2c0, a + 0x80, a + 0x4ac0 });
 	put_channel(image, instance, 14,
 		    (const u64 []){ a + 0x240, a + 0xa6ac0, a + 0x280, a + 0xafac0 });
-	put_channel(image, instance, 15, (const u64 [4]){ a + 0x2d2c0 });
+	put_channel(image, instance, 15, (const u64 []){ a + 0x2d2c0, 0, 0, 0 });
 	if (instance == SECONDARY) {
 		PUT(image, base,
 		    { 0x300, 4, "main config unk_300", 4 },
@@ -222,7 +223,8 @@ static void fill_state_area(struct image *image, const struct g17_inputs *in)
 	for (int i = 0; i < INSTANCES; i++) {
 		PUT(image, G17_STATUS_A(i) - G17_STATE, { 0x4, 4, "status A +0x4", 1 });
 		PUT(image, G17_CONTROL_STATE(i) - G17_STATE,
-		    { G17_CONSUMER(0), 4, "control consumer", !in->consumed[i], 2, G17_CONSUMER(1) },
+		    { G17_CONSUMER(0), 4, "control consumer", !in->consumed[i], 2,
+		      G17_CONSUMER(1) },
 		    { G17_PRODUCER, 4, "control producer", 1 });
 	}
 }

@@ -56,8 +56,8 @@ void g17_check_operand_memory(struct g17 *g, unsigned int bank, unsigned int con
 			break;
 		if (map_get(&seen, found.pa)) {
 			violation(g->m, "operand-pool",
-				  "context %u: operand pages %#lx and %#lx are both PA %#lx", context,
-				  map_get(&seen, found.pa), span.va, found.pa);
+				  "context %u: operand pages %#lx and %#lx are both PA %#lx",
+				  context, map_get(&seen, found.pa), span.va, found.pa);
 			break;
 		}
 		map_put(&seen, found.pa, span.va);
@@ -127,6 +127,7 @@ void g17_operands_get(struct g17_job *job, unsigned int bank, u32 least_count)
 {
 	struct span span = g17_job_span(job, job->info.operands, G17_OPERANDS_SIZE, FW_CACHED,
 					"operand descriptor");
+	struct span entry = FW_SPAN(G17_BANK_TABLE + 0x20 * bank, 0x20, FW_SHARED, "bank table");
 	unsigned int context = job->queue->info.context;
 	struct g17 *g = job->task->g;
 	struct model *m = g->m;
@@ -150,8 +151,7 @@ void g17_operands_get(struct g17_job *job, unsigned int bank, u32 least_count)
 		check_lists(m, bank, context);
 	}
 	join_bank(job, bank);
-	if (!mem_load(m, FW_SPAN(G17_BANK_TABLE + 0x20 * bank + 0x10, 4, FW_SHARED, "bank table")) &&
-	    !m->dead) {
+	if (!mem_load(m, within(entry, 0x10, 4)) && !m->dead) {
 		violation(m, "operand-bank", "bank table entry %u has no pages", bank);
 		job->task->skipped = true;
 	}
@@ -173,7 +173,8 @@ static void registration_layout(struct layout *l, u32 count)
 
 void g17_operands_register(struct g17 *g, const u8 record[G17_CONTROL_SIZE], struct span span)
 {
-	struct span cursor = FW_SPAN(G17_RENDER_OPERANDS + 0x48, 4, FW_CACHED, "operand descriptor");
+	struct span cursor = FW_SPAN(G17_RENDER_OPERANDS + 0x48, 4, FW_CACHED,
+				     "operand descriptor");
 	u32 before = mem_load(g->m, cursor);
 
 	if (before == REGISTERED)

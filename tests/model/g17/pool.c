@@ -157,7 +157,8 @@ void g17_pool_open(struct g17 *g, const struct g17_pool_info *info, unsigned int
 	g17_check_same_memory(m, FW_SPAN(p->words, words.size, FW_SHARED, words.name), words);
 	claim_add(g->claims, &pool->claim, list);
 	claim_add(g->claims, &pool->claim, words);
-	claim_add(g->claims, &pool->claim, client_span(pool, p->unk_84_va, UNK_84_SIZE, "unk_84 area"));
+	claim_add(g->claims, &pool->claim,
+		  client_span(pool, p->unk_84_va, UNK_84_SIZE, "unk_84 area"));
 	claim_add(g->claims, &pool->claim,
 		  client_span(pool, p->scratch_va, G17_SCENE_SCRATCHES * G17_SCENE_SCRATCH_SIZE,
 			      "scene scratch"));
@@ -244,8 +245,8 @@ static bool check_choice(struct g17_task *task)
 	for (size_t n = 0; n < ARRAY_SIZE(choices); n++)
 		if (choices[n].found != choices[n].expected)
 			fatal(task->g->m, "pool-objects",
-			      "render %lu of lane %u has its %s at %#lx, expected %#lx", i, p->number,
-			      choices[n].name, choices[n].found, choices[n].expected);
+			      "render %lu of lane %u has its %s at %#lx, expected %#lx", i,
+			      p->number, choices[n].name, choices[n].found, choices[n].expected);
 	return !task->g->m->dead;
 }
 
@@ -273,7 +274,8 @@ static void check_records(struct g17_task *task)
 		task->skipped = true;
 	}
 	if (renders < job->info.n && !m->dead)
-		violation(m, "render-count", "pool %u: the render count is %u, expected at least %lu",
+		violation(m, "render-count",
+			  "pool %u: the render count is %u, expected at least %lu",
 			  p->number, renders, job->info.n);
 }
 

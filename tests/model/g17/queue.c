@@ -79,11 +79,11 @@ void g17_check_idle_queue(struct g17 *g, const struct g17_queue_info *q)
 }
 
 /* Stores an object's next state. A table gives it, and the firmware's words alone are written. */
-static void store_words(struct model *m, struct span span, const struct layout *next,
+static void store_words(struct model *m, struct span object, const struct layout *next,
 			unsigned int first, unsigned int second)
 {
-	mem_write(m, within(span, first, 4), next->unchecked + first);
-	mem_write(m, within(span, second, 4), next->unchecked + second);
+	mem_write(m, within(object, first, 4), next->unchecked + first);
+	mem_write(m, within(object, second, 4), next->unchecked + second);
 }
 
 static void take_new_bank(struct g17_queue *q, u64 pointers, u64 items)
@@ -103,12 +103,13 @@ static void check_objects_unique(struct g17_queue *q)
 
 	for (const struct g17_queue *o = g->queues; o < g->queues + G17_QUEUES; o++) {
 		bool same_lane = o->info.context == q->info.context;
+		bool same_block = o->info.block == q->info.block;
+		bool same_list = o->info.job_list == q->info.job_list;
 
 		if (o == q || !o->info.registered)
 			continue;
 		if (o->info.record == q->info.record || o->info.ring_fw == q->info.ring_fw ||
-		    (o->info.block == q->info.block) != same_lane ||
-		    (o->info.job_list == q->info.job_list) != same_lane)
+		    same_block != same_lane || same_list != same_lane)
 			fatal(g->m, "queue-objects",
 			      "queues %u and %u have records %#lx and %#lx, job-record rings %#lx and %#lx, control blocks %#lx and %#lx, job lists %#lx and %#lx; expected only a lane's two queues to share, and only the last two",
 			      q->info.qnum, o->info.qnum, q->info.record, o->info.record,
@@ -169,7 +170,8 @@ static void register_queue(struct g17_job *job)
 	ring = SPAN(info, ring_fw, G17_RECORDS * G17_RECORD_SIZE, FW_SHARED, "job-record ring");
 	alias = GPU_SPAN(0, info->ring_low, ring.size, GPU_RO, "job-record ring's alias");
 	if (ring.va % GPU_PAGE_SIZE)
-		fatal(m, "queue-objects", "%s at %#lx, expected it page aligned", ring.name, ring.va);
+		fatal(m, "queue-objects", "%s at %#lx, expected it page aligned", ring.name,
+		      ring.va);
 	guard_mapping(m, &q->lasting, ring);
 	guard_mapping(m, &q->lasting, alias);
 	guard_mapping(m, &q->lasting, record_span(info));
@@ -247,7 +249,8 @@ static struct g17_queue *find_queue(struct g17 *g, unsigned int kind, const u8 *
 		      kind == ENGINE_VERTEX ? "0, or an even one from 6 to 30" :
 		      "1, or an odd one from 7 to 31");
 	else if (qnum <= G17_PRIMER && q->n)
-		fatal(g->m, "lane-reused", "queue %u has a second job, expected only one ever", qnum);
+		fatal(g->m, "lane-reused", "queue %u has a second job, expected only one ever",
+		      qnum);
 	if (g->m->dead)
 		return NULL;
 
@@ -433,7 +436,8 @@ void g17_queue_release(struct g17 *g, const u8 record[G17_CONTROL_SIZE], struct 
 		if (!q->info.registered || q->info.block != block)
 			continue;
 		if (!found)
-			G17_CHECK(g->m, "release-record", span, record, g17_release_layout, &q->info);
+			G17_CHECK(g->m, "release-record", span, record, g17_release_layout,
+				  &q->info);
 		found = true;
 		if (!is_idle(q))
 			fatal(g->m, "release-busy",

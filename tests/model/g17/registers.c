@@ -63,7 +63,8 @@ static bool read_word(struct g17 *g, u64 pa, u64 *value)
 		if (pa == G17_ASC(i) + CPU_CONTROL)
 			*value = control;
 		else if (pa == G17_ASC(i) + CPU_STATUS)
-			*value = control & CPU_CONTROL_RUN ? CPU_STATUS_RUNNING : CPU_STATUS_STOPPED;
+			*value = control & CPU_CONTROL_RUN ? CPU_STATUS_RUNNING :
+							     CPU_STATUS_STOPPED;
 		else if (pa == G17_SGX + BRIDGE_0 + 4 * i)
 			*value = g->bridge[i];
 		else
@@ -138,6 +139,6 @@ void g17_write(void *state, u64 pa, unsigned int size, u64 value)
 		rtkit_write(mailbox, pa % RTKIT_MAILBOX_SIZE, size, value);
 	else if (size != 4 || !write_word(g, pa, value))
 		violation(g->m, "register",
-			  "%u-byte write of %#lx to sgx+%#llx, which is not the host's", size, value,
-			  pa - G17_SGX);
+			  "%u-byte write of %#lx to sgx+%#llx, which is not the host's", size,
+			  value, pa - G17_SGX);
 }

@@ -134,8 +134,8 @@ void g17_check_lane0(struct g17 *g)
 					"lane 0's event item"));
 		g17_check_same_memory(m, FW_SPAN(lane0[kind].status_fw, GPU_PAGE_SIZE, FW_SHARED,
 						 "lane 0's status page"),
-				      GPU_SPAN(context, lane0[kind].status_va, GPU_PAGE_SIZE, GPU_RW,
-					       "lane 0's status page"));
+				      GPU_SPAN(context, lane0[kind].status_va, GPU_PAGE_SIZE,
+					       GPU_RW, "lane 0's status page"));
 	}
 	mem_check(m, GPU_SPAN(context, LANE0_TILER_PAGE, 2 * GPU_PAGE_SIZE, GPU_RW,
 			      "lane 0's tiler and auxiliary pages"));
@@ -218,7 +218,8 @@ static void check_stream(struct g17_task *task)
 {
 	const struct render_command *c = &task->render.command;
 	struct model *m = task->g->m;
-	u64 offset = c->stream_base - W, limit = m->upstream_layout ? BIT(ADDRESS_BITS) : WINDOW_SIZE;
+	u64 offset = c->stream_base - W;
+	u64 limit = m->upstream_layout ? BIT(ADDRESS_BITS) : WINDOW_SIZE;
 
 	if (offset >= limit || offset % 4)
 		violation(m, "window-offset",
@@ -253,7 +254,8 @@ void g17_render_fetch(struct g17 *g, u64 vertex_slot, u64 fragment_slot)
 
 	G17_CHECK(m, "vertex-field", FW_SPAN(ta->info.va, G17_VERTEX_SIZE, 0, "TA descriptor"),
 		  ta->bytes, g17_vertex_layout, &ta->info, r);
-	G17_CHECK(m, "fragment-field", FW_SPAN(frag->info.va, G17_FRAGMENT_SIZE, 0, "3D descriptor"),
+	G17_CHECK(m, "fragment-field",
+		  FW_SPAN(frag->info.va, G17_FRAGMENT_SIZE, 0, "3D descriptor"),
 		  frag->bytes, g17_fragment_layout, &frag->info, r);
 	check_samplers(m, ta->info.va, r->command.sampler_heap, r->command.sampler_count);
 	if (!r->pool)
@@ -333,8 +335,9 @@ static enum g17_step step_vertex(struct g17_job *job)
 		return step;
 	job->worked = true;
 	g17_pool_touch(task);
-	return !c->partials || workload_run_programs(&task->access, &c->partial_bg, &c->partial_eot) ?
-	       G17_BUSY : G17_STUCK;
+	if (c->partials && !workload_run_programs(&task->access, &c->partial_bg, &c->partial_eot))
+		return G17_STUCK;
+	return G17_BUSY;
 }
 
 enum g17_step g17_render_step(struct g17_job *job)

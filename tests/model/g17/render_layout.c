@@ -8,7 +8,8 @@
 #define FIRST_VERTEX_ID	0x010000e8
 #define FIRST_FRAG_ID	0x010000e7
 
-#define LIST(l, rule, offset, entries) layout_registers(l, rule, offset, entries, ARRAY_SIZE(entries))
+#define LIST(l, rule, offset, entries) \
+	layout_registers(l, rule, offset, entries, ARRAY_SIZE(entries))
 
 /* The values that several fields have. */
 struct derived {
@@ -52,7 +53,8 @@ static struct derived derive(const struct g17_job_info *job, const struct g17_re
 		.screen = (g->tiles_y - 1) << 12 | (g->tiles_x - 1),
 		.mt_size = g->macrotile_x * (32 / c->utile_width) << 16 |
 			   g->macrotile_y * (32 / c->utile_height),
-		.utile_cfg = c->utile_width / 16 << 12 | c->utile_height / 16 << 14 | c->samples / 2,
+		.utile_cfg = c->utile_width / 16 << 12 | c->utile_height / 16 << 14 |
+			     c->samples / 2,
 		.tib_cfg = g->tib_blocks | (c->samples > 1 ? c->samples << 16 : 0),
 		.tile_cfg = 0x280 | layered | empty_tiles << 16,
 		.isp_ctl = 0xc000 | (c->flags & RENDER_DBIAS_IS_INT),

@@ -63,7 +63,8 @@ void g17_check_same_memory(struct model *m, struct span original, struct span vi
 		mem_translate(m, original.space, original.va + offset, &a);
 		mem_translate(m, view.space, view.va + offset, &b);
 		if (a.pa != b.pa) {
-			violation(m, "alias", "%s: %s address %#lx is PA %#lx, expected %#lx as for %#lx",
+			violation(m, "alias",
+				  "%s: %s address %#lx is PA %#lx, expected %#lx as for %#lx",
 				  view.name, mem_space_name(view.space), view.va + offset, b.pa,
 				  a.pa, original.va + offset);
 			return;
@@ -175,7 +176,8 @@ void g17_check_job(struct g17_job *job, u64 size, const struct g17_render_info *
 	g->count.works[q->priority] += !g17_is_primer(job);
 	check_items(job, render);
 	if (info->low % LIST_ALIGN)
-		violation(m, "alias", "%s at %#lx, expected a multiple of 32", alias.name, alias.va);
+		violation(m, "alias", "%s at %#lx, expected a multiple of 32", alias.name,
+			  alias.va);
 	guard_bytes(m, &task->guards, descriptor);
 	guard_mapping(m, &task->guards, alias);
 	g17_check_same_memory(m, descriptor, alias);
@@ -217,7 +219,8 @@ void g17_job_started(struct g17_job *job)
 		return;
 	mem_store(m, user_timestamp(job->info.user_ts[START]), m->now);
 	if (kind != ENGINE_COMPUTE)
-		mem_store(m, FW_SPAN(job->info.va + start_pointers[kind], 8, FW_CACHED, "descriptor"),
+		mem_store(m,
+			  FW_SPAN(job->info.va + start_pointers[kind], 8, FW_CACHED, "descriptor"),
 			  0);
 }
 

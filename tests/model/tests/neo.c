@@ -169,7 +169,9 @@ static bool doorbell(struct neo *neo)
 
 bool neo_steps(struct neo *neo, enum neo_step first, enum neo_step last)
 {
-	static bool (*const steps[])(struct neo *neo) = { prepare, run, build, init, start, doorbell };
+	static bool (*const steps[])(struct neo *neo) = {
+		prepare, run, build, init, start, doorbell,
+	};
 
 	for (enum neo_step step = first; step <= last; step++)
 		if (!steps[step](neo))

@@ -144,7 +144,8 @@ static void write_pool(struct neo *neo, const struct g17_pool_info *p)
 {
 	NEO_WRITE(neo, p->manager, G17_MANAGER_SIZE, g17_manager_layout, p);
 	for (int s = 0; s < G17_SCENES; s++) {
-		NEO_WRITE(neo, p->scenes + G17_SCENE_SIZE * s, G17_SCENE_SIZE, g17_scene_layout, p, s);
+		NEO_WRITE(neo, p->scenes + G17_SCENE_SIZE * s, G17_SCENE_SIZE, g17_scene_layout, p,
+			  s);
 		neo_store(neo, p->scenes + G17_SCENE_SIZE * s + 0x4c, 4, s == 1);
 	}
 	for (int r = 0; r < G17_SCHEDS; r++)
@@ -152,7 +153,8 @@ static void write_pool(struct neo *neo, const struct g17_pool_info *p)
 	neo_store(neo, p->scheds + G17_SCHED_SIZE + 0x10, 4, 0x50);
 	neo_store(neo, p->counts + 0x60, 4, 1);
 	neo_store(neo, p->render_count, 4, 1);
-	neo_store(neo, G17_POOL_TABLE + 0x10 * p->number, 8, 32ull << 32 | (p->page_list_va - W) >> 4);
+	neo_store(neo, G17_POOL_TABLE + 0x10 * p->number, 8,
+		  32ull << 32 | (p->page_list_va - W) >> 4);
 }
 
 void neo_build_lane0(struct neo *neo)
@@ -321,6 +323,7 @@ struct neo_job neo_plan_primer(struct neo *neo)
 	static const u64 shared[] = { 0x1658000, 0x1638000, 0x1640000 };
 	struct neo_lane *lane = &neo->lanes[2];
 	u64 *slots = host_physical(neo->h, neo->h->context_table);
+	u64 fixed[6] = { 0xc0358000, 0x7000340000, 0xc0605e80, 0xc05ea200, 0x1640000 };
 	struct neo_job job;
 
 	for (size_t i = 0; i < ARRAY_SIZE(cached); i++) {
@@ -339,8 +342,8 @@ struct neo_job neo_plan_primer(struct neo *neo)
 	write_operands(neo, lane);
 
 	job = neo_plan(neo, lane);
-	place(&job, 0, (const u64 []){ 0xc0358000, 0x7000340000, 0xc0605e80, 0xc05ea200, 0x1640000,
-				       job.info[0].status_va });
+	fixed[5] = job.info[0].status_va;
+	place(&job, 0, fixed);
 	job.info[0].sched = FW + 0xc0868100;
 	job.counter = FW + 0x1630004;
 	job.info[0].stamps[0] = FW + 0x1c8008;
@@ -361,7 +364,8 @@ static u64 producer_of(unsigned int kind)
 
 u64 neo_slot(struct neo *neo, unsigned int kind)
 {
-	return G17_WORK_RING(G17_WORK_SET, kind) + G17_SLOT_SIZE * neo_load(neo, producer_of(kind), 4);
+	return G17_WORK_RING(G17_WORK_SET, kind) +
+	       G17_SLOT_SIZE * neo_load(neo, producer_of(kind), 4);
 }
 
 static void write_items(struct neo *neo, struct neo_job *job, unsigned int half)

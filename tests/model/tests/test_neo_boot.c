@@ -177,7 +177,11 @@ TEST(neo_catches_a_missing_invalidation)
 
 TEST(neo_catches_wrong_mappings_at_the_init_message)
 {
-	static const struct { unsigned int space; u64 va, flipped; const char *rule; } mistakes[] = {
+	static const struct {
+		unsigned int space;
+		u64 va, flipped;
+		const char *rule;
+	} mistakes[] = {
 		{ SPACE_FW, FW + 0xc0770000, 3, "unmapped" },
 		{ SPACE_FW, FW + 0x1630000, BIT(54), "wrong-class" },
 		{ SPACE_FW, FW + 0x1800ec000, BIT(14), "register-window" },
@@ -195,7 +199,7 @@ TEST(neo_catches_wrong_mappings_at_the_init_message)
 	}
 }
 
-/* An acknowledgement proves little: most mistakes crash the firmware only after it. */
+/* Most mistakes crash the firmware only after it has acknowledged them. */
 TEST(neo_catches_wrong_init_data)
 {
 	static const struct { u64 va; bool acknowledged; const char *rule; } mistakes[] = {

@@ -21,7 +21,8 @@ TEST(neo_runs_a_primer_and_then_both_kinds)
 	EXPECT(neo_steps(neo, NEO_INIT, NEO_DOORBELL));
 	neo_publish(neo, &primer);
 	host_settle(neo->h);
-	EXPECT(neo_load(neo, primer.info[0].fw_ts, 8) && !neo_load(neo, primer.info[0].fw_ts + 8, 8));
+	EXPECT(neo_load(neo, primer.info[0].fw_ts, 8));
+	EXPECT(!neo_load(neo, primer.info[0].fw_ts + 8, 8));
 	EXPECT_EQ(host_get(neo->h, "primers"), 1);
 
 	host_set(neo->h, "pause=0");
@@ -205,9 +206,10 @@ TEST(neo_fails_jobs_on_request)
 		job = neo_submit(neo, neo_compute_lane(neo, 0));
 		host_settle(neo->h);
 		EXPECT(!neo_is_complete(neo, &job) && !neo->h->completions);
-		EXPECT_EQ(neo->h->event_count ? neo->h->events[0][0] : 0, cases[i].report);
+		EXPECT_EQ(neo->h->event_count, !!cases[i].report);
+		EXPECT(!cases[i].report || neo->h->events[0][0] == cases[i].report);
 		EXPECT_EQ(neo->h->crashed, cases[i].crashes);
-		EXPECT_EQ(neo_load(neo, job.info[0].queue->pointers, 4), cases[i].retires ? 3 : 0);
+		EXPECT_EQ(neo_load(neo, job.info[0].queue->pointers, 4), 3 * cases[i].retires);
 		neo_finish(neo, NULL);
 	}
 }
