@@ -312,7 +312,7 @@ int main(void)
 	CHECK(gbm);
 	egl = eglGetPlatformDisplay(EGL_PLATFORM_GBM_KHR, gbm, NULL);
 	gles_start(egl);
-	CHECK(strstr((const char *)glGetString(GL_RENDERER), "Apple M4"));
+	CHECK(strstr((const char *)glGetString(GL_RENDERER), "Apple "));
 	gles_use_triangles();
 
 	for (enum owner owner = 0; owner < ARRAY_SIZE(owners); owner++) {

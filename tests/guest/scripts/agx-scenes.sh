@@ -3,9 +3,22 @@
 #
 # What Debian's Mesa draws in the tests and in the demonstration.
 
-# The lowest ceiling that the driver takes: the size of a new TVB.
+# The lowest ceiling that the driver takes, which leaves a new TVB no room to grow.
 # shellcheck disable=SC2034 # for the scripts that source this one
 SMALLEST_TVB=11
+
+is_a18_pro() {
+	grep -qs t8140 /sys/bus/platform/drivers/agx/*/of_node/compatible
+}
+
+# Mesa makes a product's name up from the generation, which is right only for the M4.
+gpu_name() {
+	if is_a18_pro; then
+		echo "(G17P "
+	else
+		echo "Apple M4 (G16G "
+	fi
+}
 
 draw_small_frames() {
 	agx-gles 50 100
