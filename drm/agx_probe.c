@@ -20,7 +20,6 @@
 
 #include "drm/agx_device.h"
 #include "fw/agx_backend.h"
-#include "fw/agx_chips.h"
 
 static bool agx_force_probe;
 module_param_named(force_probe, agx_force_probe, bool, 0444);
@@ -84,36 +83,22 @@ static void agx_start(struct agx_device *agx)
 			ERR_PTR(err));
 }
 
-#define AGX_UNSUPPORTED_MATCH(name, soc, gpu) \
-	{ .compatible = "apple,agx-" soc }, { .compatible = "apple,agx-" gpu },
-#define AGX_UNSUPPORTED_NAME(name, soc, gpu) \
-	{ .compatible = "apple,agx-" soc, .data = name }, \
-	{ .compatible = "apple,agx-" gpu, .data = name },
-
-static int agx_refuse_chip(struct device *dev)
-{
-	static const struct of_device_id names[] = {
-		AGX_UNSUPPORTED_CHIPS(AGX_UNSUPPORTED_NAME)
-		{ }
-	};
-	const struct of_device_id *chip = of_match_node(names, dev->of_node);
-
-	/* There is none for a device without a node of its own, as with driver_override. */
-	if (chip)
-		dev_notice(dev, "the %s is not supported; this driver is for %s\n",
-			   (const char *)chip->data, AGX_SUPPORTED_CHIP_NAMES);
-
-	return -ENODEV;
-}
-
 static int agx_probe(struct platform_device *pdev)
 {
 	const struct agx_backend *backend = of_device_get_match_data(&pdev->dev);
 	struct agx_device *agx;
 	int err;
 
+	/* Without a node of its own, as with driver_override. */
 	if (!backend)
-		return agx_refuse_chip(&pdev->dev);
+		return -ENODEV;
+
+	if (!backend->create) {
+		dev_notice(&pdev->dev,
+			   "the %s is not supported; this driver is for the base M4 and the A18 Pro\n",
+			   backend->name);
+		return -ENODEV;
+	}
 
 	if (!backend->verified && !agx_force_probe && !agx_probe_only) {
 		dev_notice(&pdev->dev,
@@ -155,10 +140,14 @@ static void agx_shutdown(struct platform_device *pdev)
 	agx->fw->backend->stop(agx->fw);
 }
 
+/* Such a chip's back end has nothing but a name. */
+#define AGX_UNSUPPORTED_CHIP(chip, id) \
+	{ .compatible = "apple,agx-" id, .data = &(const struct agx_backend) { .name = chip } }
+
 static const struct of_device_id agx_of_match[] = {
 	{ .compatible = "apple,agx-t8132", .data = &agx_g16_backend },
 	{ .compatible = "apple,agx-t8140", .data = &agx_g17_backend },
-	AGX_UNSUPPORTED_CHIPS(AGX_UNSUPPORTED_MATCH)
+#include "fw/agx_unsupported_chips.h"
 	{ }
 };
 MODULE_DEVICE_TABLE(of, agx_of_match);

@@ -160,7 +160,7 @@ void agx_destroy_context_encode(union agx_abi_control_record *record,
 }
 
 void agx_tvb_grow_reply_encode(union agx_abi_control_record *record,
-				   const struct agx_abi_event_tvb_grow *request, bool granted)
+			       const struct agx_abi_event_tvb_grow *request, bool granted)
 {
 	struct agx_abi_control_tvb_grow *reply = &record->tvb_grow;
 

@@ -127,7 +127,7 @@ void agx_destroy_context_encode(union agx_abi_control_record *record,
  * @granted: blocks have been added
  */
 void agx_tvb_grow_reply_encode(union agx_abi_control_record *record,
-				   const struct agx_abi_event_tvb_grow *request, bool granted);
+			       const struct agx_abi_event_tvb_grow *request, bool granted);
 
 /**
  * agx_tvb_limit_reply_encode() - Let a render that does not fit its TVB complete

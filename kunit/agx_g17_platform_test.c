@@ -42,11 +42,13 @@ static const struct refusal {
 	{ "apple,neo-boot-abi", NULL, 0, -EINVAL,
 	  "apple,neo-boot-abi is missing; a supported boot loader provides it" },
 	{ "apple,firmware-build", "6d426f6f742d31383030302e3136312e313000", 0, -ENODEV,
-	  "apple,firmware-build is \"mBoot-18000.161.10\"; supported: mBoot-18000.161.9 (macOS 26.6.2)" },
+	  "apple,firmware-build is \"mBoot-18000.161.10\"; supported: mBoot-18000.161.9 (macOS 26.6.2)"
+	},
 	{ "apple,firmware-build", NULL, 0, -ENODEV,
 	  "apple,firmware-build is missing; supported: mBoot-18000.161.9" },
 	{ "apple,rtkit-private-vm-region", "fffffc00000000000000001000000000", 0, -EINVAL,
-	  "apple,rtkit-private-vm-region is 0xfffffc0000000000+0x1000000000; supported: 0xfffffc0000000000+0x2000000000" },
+	  "apple,rtkit-private-vm-region is 0xfffffc0000000000+0x1000000000; supported: 0xfffffc0000000000+0x2000000000"
+	},
 	{ "apple,sgx-perf-state-count", "0f000000", 0, -EINVAL,
 	  "apple,sgx-perf-state-count is 15; supported: 16" },
 	{ "apple,sgx-perf-state-table-count", "02000000", 0, -EINVAL,

@@ -11,12 +11,9 @@
 
 #define EVENT_FLAG_UNK		BIT(1)
 
-/**
- * struct engine_record - What a job record says of an engine
- * @code: its name there
- * @lists: its descriptor's register lists, ended by a count of 0
- * @lists.offset: in the descriptor
- * @lists.count: of entries; a main list's last few are left out
+/*
+ * What a job record says of each engine: its name there, and where its descriptor has
+ * register lists of how many entries. The last few of a main list are not counted.
  */
 static const struct engine_record {
 	u8 code;

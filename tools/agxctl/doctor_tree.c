@@ -4,14 +4,12 @@
 
 #include "contract.h"
 #include "doctor.h"
-#include "fw/agx_chips.h"
 #include "fw/agx_props.h"
 #include "machine.h"
 #include "mmu/agx_pgtable.h"
 #include "system.h"
 
-#define NEED_A_MAC \
-	"agx is for " AGX_SUPPORTED_CHIP_NAMES "; elsewhere it runs only in its test rig"
+#define NEED_A_MAC	"agx is for " SUPPORTED_CHIPS "; elsewhere it runs only in its test rig"
 #define NEED_LOADER	"boot with Gravity Linux's boot loader and device tree"
 #define NEED_FIRMWARE	"install Linux from a macOS 26.6.2 (25G83) boot stub"
 

@@ -4,21 +4,21 @@
 #include <string.h>
 
 #include "contract.h"
-#include "fw/agx_chips.h"
 #include "machine.h"
 #include "system.h"
 
 /* Deep enough for a power domain, which lies in a power manager in the SoC. */
 #define ANY_NODE	DEVICE_TREE "/{*,*/*,*/*/*}"
 
-#define UNSUPPORTED(name, soc, gpu)							\
-	{ "Apple " name, "apple," soc, { "apple,agx-" soc, "apple,agx-" gpu },		\
-	  .advice = "agx drives only " AGX_SUPPORTED_CHIP_NAMES "; keep the software renderer" },
+#define KEEP_SOFTWARE	"agx drives only " SUPPORTED_CHIPS "; keep the software renderer"
+
+#define AGX_UNSUPPORTED_CHIP(name, id) \
+	{ "Apple " name, "apple," id, { "apple,agx-" id }, .advice = KEEP_SOFTWARE }
 
 static const struct chip chips[] = {
 	{ "Apple M4", "apple,t8132", { "apple,agx-t8132" }, .contract = &m4_contract },
 	{ "Apple A18 Pro", "apple,t8140", { "apple,agx-t8140" }, .contract = &a18_pro_contract },
-	AGX_UNSUPPORTED_CHIPS(UNSUPPORTED)
+#include "fw/agx_unsupported_chips.h"
 	{ "Apple M1 or M2", "apple,t60[02]?", { "apple,agx-g1[34]?", "apple,agx-t81[01]?" },
 	  .advice = "use Asahi Linux's own driver, asahi" },
 };

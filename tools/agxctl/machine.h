@@ -6,6 +6,7 @@
 #include "text.h"
 
 #define DEVICE_TREE	"/sys/firmware/devicetree/base"
+#define SUPPORTED_CHIPS	"the base M4 and the A18 Pro"
 
 struct contract;
 

@@ -109,7 +109,7 @@ case_broken_tree_is_told_as_by_probe() {
 
 	ctl 1 doctor firmware boot-loader
 	modprobe agx force_probe=1
-	subject=$(dmesg --notime | grep '^agx ' | grep -oE 'mBoot-[0-9.]+|apple,[ms][a-z0-9-]+|"[a-z2]+"')
+	subject=$(dmesg --notime | grep '^agx ' | grep -oE 'mBoot-[0-9.]+|apple,[mnrs][a-z0-9-]+|"[a-z2]+"')
 	says "${subject%%$'\n'*}"
 	diagnoses failed driver "has not taken the GPU" "${subject%%$'\n'*}"
 }
@@ -118,7 +118,7 @@ case_other_chip_is_named_as_by_probe() {
 	local message
 
 	diagnoses failed chip "the base M4 and the A18 Pro"
-	message=$(grep -oE 'M[45]( Max)? is not supported' <<<"$out")
+	message=$(grep -oE 'M[45]( Max)? is not supported' < <(agxctl doctor chip))
 	modprobe agx force_probe=1
 	contains "$(dmesg)" "the $message; this driver is for the base M4 and the A18 Pro"
 	same "$(driver_of_the_gpu)" none
