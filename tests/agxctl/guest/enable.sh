@@ -8,14 +8,14 @@ WORD=initcall_blacklist=__rival_init
 # As the kernel lists a built-in driver that is written in Rust.
 add_built_in_rival() {
 	cover "$MODULES"
-	printf 'rival.license=GPL\0rival.alias=of:N*T*Capple,agx-t8132\0' \
+	printf 'rival.license=GPL\0rival.alias=of:N*T*Capple,agx-%s\0' "$AGX_SOC" \
 		>"$MODULES/modules.builtin.modinfo"
 	printf '0000000000000000 T %s\n' start_kernel __rival_init >symbols
 	stand_over /proc/kallsyms symbols
 }
 
 add_rival_module() {
-	echo 'alias of:N*T*Capple,agx-t8132 other-gpu' >>"$MODULES/modules.alias"
+	echo "alias of:N*T*Capple,agx-$AGX_SOC other-gpu" >>"$MODULES/modules.alias"
 }
 
 # mock_grubby ARGUMENTS-OF-THE-ENTRIES
