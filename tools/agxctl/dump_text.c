@@ -31,6 +31,9 @@ static const struct meaning work_states[] = {
 
 static const struct meaning missing_signs[] = {
 	{ "report_stamp", "finished, but not reported" },
+	{ "end_time", "finished, but without its end time" },
+	{ "status", "finished; the other half of its render has not" },
+	{ "report", "finished, but not reported" },
 	{ "notifier", "finished, but still on the firmware's list" },
 	{ "lane", "finished, but its lane has not moved on" },
 	{ "ring", "finished, but its ring has not moved on" },

@@ -212,17 +212,11 @@ TEST(inspect, debugfs_can_be_read_while_clients_come_and_go)
 	child_kill(reader);
 }
 
-/*
- * For tests/dump/run. After a fault, and with jobs in flight, saves what the driver says of
- * itself in the current folder, and crashes the kernel.
- */
-TEST_OF_KIND(inspect, crash_the_kernel, TEST_FINAL)
+static void fault_and_go_on(struct client *first, struct client *second)
 {
-	struct client *first = client_warm(), *second = client_open();
 	struct gate gate;
 	u64 runs;
 
-	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
 	model_set("inject=fault recovery=complete");
 	CHECK_EQ(run(first, command_create(first, COMPUTE)), EIO);
 	driver_settle();
@@ -234,6 +228,40 @@ TEST_OF_KIND(inspect, crash_the_kernel, TEST_FINAL)
 	/* The driver's timer catches up with the firmware's cursors. */
 	runs = driver_stat("service_runs");
 	WAIT_UNTIL(driver_stat("service_runs") > runs + 2);
+}
+
+/* On a chip that cannot recover, the firmware keeps what it holds. */
+static void halt_for_good(struct client *first, struct client *second)
+{
+	struct job job = {};
+	u32 done;
+
+	model_set("pause=1");
+	for (int i = 0; i < 2; i++)
+		job_add_serial(&job, command_create(first, COMPUTE));
+	job_submit(first, first->queue, &job);
+	MUST(prctl(PR_SET_NAME, ODD_NAME));
+	done = submit(second, second->queue, command_create(second, RENDER), 0);
+	wait_in_flight(3);
+
+	model_set("trigger=halt");
+	CHECK_EQ(sync_result(second, done), EIO);
+	driver_settle();
+}
+
+/*
+ * For tests/dump/run. After a halt, and with jobs in flight, saves what the driver says of
+ * itself in the current folder, and crashes the kernel.
+ */
+TEST_OF_KIND(inspect, crash_the_kernel, TEST_FINAL)
+{
+	struct client *first = client_warm(), *second = client_open();
+
+	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
+	if (first->chip->generation == 16)
+		fault_and_go_on(first, second);
+	else
+		halt_for_good(first, second);
 
 	for (size_t i = 0; i < ARRAY_SIZE(state_files); i++) {
 		FILE *copy = fopen(state_files[i], "w");
