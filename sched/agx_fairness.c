@@ -59,8 +59,7 @@ static u64 agx_fairness_job_ns(const struct agx_fairness_queue *compute)
 	return compute->measured ? compute->job_ns : AGX_COMPUTE_LEAD_NS;
 }
 
-/* If not, the answer changes when a job that is published now retires. */
-bool agx_fairness_may_begin_locked(struct agx_job *job)
+static bool agx_fairness_has_turn(struct agx_job *job)
 {
 	struct agx_fairness_queue *compute = &job->queue->fairness;
 	struct agx_sched_vm *vm = job->queue->vm;
@@ -89,6 +88,17 @@ bool agx_fairness_may_begin_locked(struct agx_job *job)
 
 	compute->yield_to = compute->yield_to ?: fairness->tickets;
 	return false;
+}
+
+/*
+ * If not, the answer changes when a job that has begun retires. A yes stands: the back end may
+ * by now be keeping others, such as that job, waiting behind this one.
+ */
+bool agx_fairness_may_begin_locked(struct agx_job *job)
+{
+	job->fairness.may_begin = job->fairness.may_begin || agx_fairness_has_turn(job);
+
+	return job->fairness.may_begin;
 }
 
 /* The job's first batch has been published. */

@@ -41,11 +41,13 @@ struct agx_fairness_queue {
 };
 
 /**
- * struct agx_fairness_job - a job, from its first batch until it has retired
- * @link: in &agx_fairness.renders, if it renders
+ * struct agx_fairness_job - a job, until it has retired
+ * @may_begin: it has had its turn
+ * @link: in &agx_fairness.renders, if it renders and has begun
  * @ticket: its place there
  */
 struct agx_fairness_job {
+	bool may_begin;
 	struct list_head link;
 	u64 ticket;
 };

@@ -69,8 +69,7 @@ static bool agx_queue_publish_job(struct agx_queue *queue, struct agx_job *job)
 	struct agx_scheduler *scheduler = queue->scheduler;
 	int count = job->refusal ?: agx_queue_error(queue);
 
-	if (!count && !scheduler->suspended &&
-	    (job->published || agx_fairness_may_begin_locked(job)))
+	if (!count && !scheduler->suspended && agx_fairness_may_begin_locked(job))
 		count = scheduler->fw->backend->publish_locked(queue->fw_queue,
 							       &job->commands[job->published],
 							       job->count - job->published);
