@@ -221,6 +221,9 @@ static int close_gate_if_disruptive(struct bind_call *call, const struct agx_bin
 	struct drm_gpuva *va;
 	int err;
 
+	/* The page tables tell of a free address sooner than the tree. */
+	if (bind->range == AGX_PAGE_SIZE && !agx_pgtable_entry(&call->vm->space->tree, bind->addr))
+		return 0;
 	if (call->update.gate_closed)
 		return 0;
 

@@ -148,6 +148,9 @@ static void agx_g17_publish_on(struct agx_g17_lane *lane, struct agx_g17_queue *
 	struct agx_g17_work *work = agx_g17_lane_work(lane, lane->published);
 	struct agx_g17_lanes *lanes = &queue->g17->lanes[command->kind];
 
+	/* A ring that has filled while the GPU was idle would stall the job. */
+	agx_g17_drop_diagnostics(queue->g17);
+
 	*work = (struct agx_g17_work){ .command = command, .queue = queue, .index = lane->jobs };
 	lane->type->publish(lane, work);
 
@@ -278,13 +281,10 @@ int agx_g17_publish_locked(struct agx_fw_queue *base, struct agx_command *comman
 		__set_bit(commands[done].kind, &kinds);
 	}
 
-	/* A ring that has filled while the GPU was idle would stall these jobs. */
-	if (done)
-		agx_g17_drop_diagnostics(g17);
 	if (test_bit(AGX_COMPUTE, &kinds))
 		agx_g17_ring_doorbell(g17, AGX_G17_COMPUTE_DOORBELL);
 
-	return done || err == -EBUSY ? done : err;
+	return err == -EBUSY || done ? (int)done : err;
 }
 
 /* The lane has done its own part. */
