@@ -12,7 +12,8 @@ On a Mac, with the kernel's headers (see docs/install.md):
   sudo make uninstall   remove both, from the next boot on
   make [KDIR=DIR]       only build build/native/agx.ko
 
-On any Debian 12 or 13 machine, in an emulated M4 (the first run sets everything up):
+On any Debian 12 or 13 machine, in an emulated M4, or with SOC=t8140 an A18 Pro (the first run
+sets everything up):
   make demo             run a libdrm client, OpenGL ES and Vulkan against the firmware model
   make test [ONLY=...]  run all tests, or the named ones: model, kunit, rig, guest, or a
                         name from tests/guest/suite.list
