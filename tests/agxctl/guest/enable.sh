@@ -4,18 +4,20 @@
 # What agxctl enable, disable and boot do to files and to other tools. The module is not loaded.
 
 WORD=initcall_blacklist=__rival_init
+# The kernel gives a driver both. The second is for a node with more compatible strings.
+ALIASES=("of:N*T*Capple,agx-$AGX_SOC" "of:N*T*Capple,agx-${AGX_SOC}C*")
 
 # As the kernel lists a built-in driver that is written in Rust.
 add_built_in_rival() {
 	cover "$MODULES"
-	printf 'rival.license=GPL\0rival.alias=of:N*T*Capple,agx-%s\0' "$AGX_SOC" \
+	printf 'rival.%s\0' license=GPL "${ALIASES[@]/#/alias=}" \
 		>"$MODULES/modules.builtin.modinfo"
 	printf '0000000000000000 T %s\n' start_kernel __rival_init >symbols
 	stand_over /proc/kallsyms symbols
 }
 
 add_rival_module() {
-	echo "alias of:N*T*Capple,agx-$AGX_SOC other-gpu" >>"$MODULES/modules.alias"
+	printf 'alias %s other-gpu\n' "${ALIASES[@]}" >>"$MODULES/modules.alias"
 }
 
 # mock_grubby ARGUMENTS-OF-THE-ENTRIES
