@@ -12,8 +12,6 @@
 
 #include "mmu/agx_cache.h"
 
-#define AGX_CACHE_LINE	64
-
 void agx_cache_clean(const void *cpu, size_t size)
 {
 	const void *line = PTR_ALIGN_DOWN(cpu, AGX_CACHE_LINE);

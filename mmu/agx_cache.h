@@ -8,6 +8,8 @@
 #include <asm/barrier.h>
 #include <asm/byteorder.h>
 
+#define AGX_CACHE_LINE	64
+
 /* Neither waits for the operation to complete: finish a batch with mb(). */
 void agx_cache_clean(const void *cpu, size_t size);
 /* Cleans and invalidates, so that the next read comes from memory. */

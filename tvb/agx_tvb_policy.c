@@ -57,7 +57,9 @@ u32 agx_tvb_grant(const struct agx_tvb_geometry *geometry, u32 blocks, u32 avail
 /* How many blocks to keep mapped, reserve included, for a TVB that needs @blocks. */
 u32 agx_tvb_reserve_target(const struct agx_tvb_geometry *geometry, u32 blocks, u32 ceiling)
 {
-	return min(blocks + roundup(min(blocks, AGX_TVB_MAX_RESERVE), geometry->step ?: 1), ceiling);
+	u32 reserve = roundup(min(blocks, AGX_TVB_MAX_RESERVE), geometry->step ?: 1);
+
+	return min(blocks + reserve, ceiling);
 }
 
 /* The blocks that all VMs together may hold above their minimums. */

@@ -26,9 +26,6 @@
 #define AGX_G17_COMPUTE_SHARE_OF_RAM	16
 #define AGX_G17_COMPUTE_LANES_AT_LEAST	2
 
-#define __agx_line	__aligned(0x40)
-#define __agx_page	__aligned(AGX_PAGE_SIZE)
-
 /*
  * A lane's memory in the firmware, none of which that caches. The GPU reads the first two
  * members. Whatever the firmware writes has cache lines to itself.
@@ -40,26 +37,26 @@ struct agx_g17_compute_memory {
 		u8 mapped[AGX_G17_COMPUTE_STRIDE];
 	} descriptors[AGX_G17_COMPUTE_DESCRIPTORS];
 
-	struct agx_g17_ring_bank banks[2] __agx_page;
+	struct agx_g17_ring_bank banks[2] __aligned(AGX_PAGE_SIZE);
 	union {
 		struct agx_g17_event_item item;
 		u8 zeroed[AGX_G17_COMPUTE_EVENT_SIZE];
 	} events[AGX_G17_JOB_RECORDS];
 	struct agx_g17_sched_record sched_records[AGX_G17_JOB_RECORDS];
 	struct agx_g17_compute_words {
-		__le32 counter __agx_line;
-		__le64 driver_stamp __agx_line;
-		__le64 fw_stamp __agx_line;
-		struct agx_g17_firmware_times times __agx_line;
-		struct agx_g17_status_record status __agx_line;
+		__le32 counter __aligned(AGX_CACHE_LINE);
+		__le64 driver_stamp __aligned(AGX_CACHE_LINE);
+		__le64 fw_stamp __aligned(AGX_CACHE_LINE);
+		struct agx_g17_firmware_times times __aligned(AGX_CACHE_LINE);
+		struct agx_g17_status_record status __aligned(AGX_CACHE_LINE);
 	} words[AGX_G17_JOB_RECORDS];
 
-	struct agx_g17_operand_descriptor operands __agx_page;
-	__le32 operand_counter __agx_page;
-	struct agx_g17_queue_record record __agx_page;
-	struct agx_abi_sched_context control __agx_line;
-	struct agx_abi_job_list job_list __agx_line;
-	struct agx_g17_bind_item bind_item __agx_line;
+	struct agx_g17_operand_descriptor operands __aligned(AGX_PAGE_SIZE);
+	__le32 operand_counter __aligned(AGX_PAGE_SIZE);
+	struct agx_g17_queue_record record __aligned(AGX_PAGE_SIZE);
+	struct agx_abi_sched_context control __aligned(AGX_CACHE_LINE);
+	struct agx_abi_job_list job_list __aligned(AGX_CACHE_LINE);
+	struct agx_g17_bind_item bind_item __aligned(AGX_CACHE_LINE);
 };
 
 static_assert(sizeof(struct agx_g17_compute_memory) < AGX_G17_COMPUTE_STRIDE_VA);

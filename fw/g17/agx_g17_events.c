@@ -51,7 +51,7 @@ static void agx_g17_note_progress(struct agx_g17 *g17, const struct agx_abi_even
 
 	for (unsigned int word = 0; word < ARRAY_SIZE(event->event_slots); word++)
 		for (u32 left = le32_to_cpu(event->event_slots[word]); left; left &= left - 1)
-			g17->last_report[word * BITS_PER_TYPE(u32) + __ffs(left)] = g17->reports;
+			g17->last_report[__ffs(left) + word * BITS_PER_TYPE(u32)] = g17->reports;
 }
 
 static void agx_g17_reject_report(struct agx_g17 *g17, const union agx_g17_report *report)

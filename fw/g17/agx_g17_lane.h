@@ -19,7 +19,7 @@ struct agx_scratch;
  * struct agx_g17_work - a published command
  * @command: which
  * @queue: whose
- * @index: how many jobs its feeds had had before it
+ * @index: the number of its feeds' earlier jobs
  * @published_at: in nanoseconds of ktime_get_ns()
  * @scratch: its area of its VM's scratch memory
  * @slot: a render's index into the arrays that the render lanes share
