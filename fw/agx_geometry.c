@@ -62,3 +62,11 @@ u32 agx_tile_buffer_blocks(const struct drm_asahi_cmd_render *cmd)
 
 	return DIV_ROUND_UP(samples * cmd->sample_size_B, TILE_BUFFER_BLOCK_SIZE);
 }
+
+const char *agx_tile_buffer_refusal(const struct drm_asahi_cmd_render *cmd)
+{
+	if (agx_tile_buffer_blocks(cmd) > SZ_256K / TILE_BUFFER_BLOCK_SIZE)
+		return "sample_size_B and samples need more than 256 KiB for a utile";
+
+	return NULL;
+}

@@ -32,8 +32,9 @@ struct agx_geometry {
 	u64 tail_pointers_size;
 };
 
-/* Both take a command that has passed agx_render_check(). */
+/* These take a command that has passed agx_render_check(). */
 struct agx_geometry agx_geometry_of(const struct drm_asahi_cmd_render *cmd);
 u32 agx_tile_buffer_blocks(const struct drm_asahi_cmd_render *cmd);
+const char *agx_tile_buffer_refusal(const struct drm_asahi_cmd_render *cmd);
 
 #endif

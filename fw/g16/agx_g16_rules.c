@@ -14,7 +14,6 @@
 
 #include "fw/agx_geometry.h"
 #include "fw/agx_mesa.h"
-#include "fw/g16/abi/agx_g16_abi_render.h"
 #include "fw/g16/agx_g16_rules.h"
 
 #define ARRAY_ALIGN		8
@@ -102,10 +101,7 @@ static const char *program_refusal(const struct drm_asahi_cmd_render *cmd)
 
 const char *agx_g16_render_refusal(const struct drm_asahi_cmd_render *cmd, bool any_stream_address)
 {
-	if (agx_tile_buffer_blocks(cmd) > AGX_G16_TILE_BUFFER_MAX_BLOCKS)
-		return "sample_size_B and samples need more than 256 KiB for a utile";
-
-	return agx_render_stream_refusal(cmd, any_stream_address) ?:
+	return agx_tile_buffer_refusal(cmd) ?: agx_render_stream_refusal(cmd, any_stream_address) ?:
 	       array_refusal(cmd) ?: program_refusal(cmd) ?:
 	       zls_refusal(&cmd->depth, cmd->layers, &depth_refusals) ?:
 	       zls_refusal(&cmd->stencil, cmd->layers, &stencil_refusals);

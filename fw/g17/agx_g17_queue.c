@@ -15,6 +15,7 @@
 
 #include <linux/slab.h>
 
+#include "fw/agx_geometry.h"
 #include "fw/agx_mesa.h"
 #include "fw/g17/agx_g17.h"
 #include "fw/g17/agx_g17_channel.h"
@@ -55,7 +56,8 @@ const char *agx_g17_check(struct agx_fw_queue *base, const struct agx_command *c
 	if (command->kind == AGX_COMPUTE)
 		return NULL;
 
-	return agx_render_stream_refusal(&command->render, base->vm->upstream);
+	return agx_tile_buffer_refusal(&command->render) ?:
+	       agx_render_stream_refusal(&command->render, base->vm->upstream);
 }
 
 int agx_g17_reserve(struct agx_fw_queue *base, struct agx_command *command)

@@ -317,8 +317,6 @@ AGX_ASSERT_OFFSETS(struct agx_g16_render_slot, fragment_wait, 0x0c000, fragment_
 AGX_ASSERT_OFFSETS(struct agx_g16_render_slot, vertex_driver_stamp, 0x18000,
 		   fragment_driver_stamp, 0x18040, work_count, 0x18080);
 
-#define AGX_G16_TILE_BUFFER_MAX_BLOCKS	128
-
 /* The heap's metadata follows this much for the layers, if there are several. */
 #define AGX_G16_LAYER_METADATA_SIZE	0x100
 
