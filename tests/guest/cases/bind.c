@@ -286,10 +286,12 @@ TEST(bind, next_job_walks_the_stream_bound_last)
 
 	for (unsigned int i = 0; i < 4; i++) {
 		context("stream %u", i);
-		/* The VM has a job on the GPU during each bind. */
+		/* The VM has a job on the GPU as each bind begins. */
 		model_set("pause=1");
 		busy = submit(c, c->queue, command_create(c, RENDER), 0);
 		wait_in_flight(1);
+		if (chip_has(GATED_UNMAP))
+			model_set("work_ns=20000000 pause=0");
 		map_pages(c, 0, 1, &streams, i, BIND_RO);
 		model_set("pause=0");
 		CHECK_EQ(run(c, as_compute(compute_at(AREA, i + 1))), 0);
@@ -301,21 +303,32 @@ TEST(bind, next_job_walks_the_stream_bound_last)
 TEST(bind, edges_of_the_address_space)
 {
 	struct client *c = client_open();
-	const struct range *reserved = c->chip->reserved;
-	const u64 edges[] = {
-		c->params.vm_start, c->params.vm_end - GPU_PAGE,
-		c->chip->kernel.start - GPU_PAGE, c->chip->kernel.end,
-		reserved[0].start - GPU_PAGE, reserved[0].end,
-		reserved[1].start - GPU_PAGE, reserved[1].end,
-	};
-	struct bo a = object(c, TAG_A);
+	struct range kernel = c->chip->kernel;
+	u64 edges[4 + 2 * ARRAY_SIZE(c->chip->reserved)];
+	size_t count = 0;
+	struct bo a;
 
-	for (size_t i = 0; i < ARRAY_SIZE(edges); i++)
+	if (kernel.end == c->params.vm_end) {
+		kernel.end -= SZ_1G;
+		c = client_with_kernel_range(c->fd, kernel);
+	}
+	edges[count++] = c->params.vm_start;
+	edges[count++] = c->params.vm_end - GPU_PAGE;
+	edges[count++] = kernel.start - GPU_PAGE;
+	edges[count++] = kernel.end;
+	for (size_t i = 0; i < c->chip->reserved_count; i++) {
+		edges[count++] = c->chip->reserved[i].start - GPU_PAGE;
+		edges[count++] = c->chip->reserved[i].end;
+	}
+
+	a = tagged_bo(c, count, TAG_A, DRM_ASAHI_GEM_VM_PRIVATE);
+	for (size_t i = 0; i < count; i++)
 		vm_map(c, edges[i], GPU_PAGE, &a, i * GPU_PAGE, BIND_RW);
-	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
-	gpu_enter(c);
-	for (size_t i = 0; i < ARRAY_SIZE(edges); i++)
-		expect_gpu_word(edges[i], page_tag(TAG_A, i), "rw");
+	for (enum kind kind = 0; kind < KINDS; kind++) {
+		CHECK_EQ(run(c, command_create(c, !kind)), 0);
+		for (size_t i = 0; i < count; i++)
+			expect_gpu_word(edges[i], page_tag(TAG_A, i), "rw");
+	}
 }
 
 struct longer_op {
@@ -391,7 +404,7 @@ static void refuse_op(struct client *c, struct drm_asahi_gem_bind_op op, int err
 static void refuse_bad_ranges(struct client *c, struct drm_asahi_gem_bind_op op)
 {
 	const struct range kept[] = {
-		c->chip->kernel, c->chip->reserved[0], c->chip->reserved[1],
+		c->chip->kernel, c->chip->reserved[0], c->chip->reserved[1], c->chip->reserved[2],
 	};
 
 	REFUSE_OP(c, op, addr, op.addr + 0x1000, EINVAL);
@@ -401,7 +414,7 @@ static void refuse_bad_ranges(struct client *c, struct drm_asahi_gem_bind_op op)
 	REFUSE_OP(c, op, addr, 0, EINVAL);
 	REFUSE_OP(c, op, addr, c->params.vm_end - GPU_PAGE, EINVAL);
 	REFUSE_OP(c, op, addr, -GPU_PAGE, EINVAL);
-	for (size_t i = 0; i < ARRAY_SIZE(kept); i++) {
+	for (size_t i = 0; i <= c->chip->reserved_count; i++) {
 		REFUSE_OP(c, op, addr, kept[i].start - GPU_PAGE, EINVAL);
 		REFUSE_OP(c, op, addr, kept[i].end - GPU_PAGE, EINVAL);
 	}

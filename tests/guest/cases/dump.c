@@ -99,7 +99,7 @@ TEST(dump, none_before_a_failure)
 }
 
 /* The culprit exits as soon as it can, and a bystander has a render with the firmware. */
-TEST_OF_KIND(dump, of_a_fault, TEST_FAULTING)
+TEST_OF_KIND_IF(dump, of_a_fault, TEST_FAULTING, RECOVERY)
 {
 	u64 *address = shared_alloc(sizeof(*address));
 	struct client *bystander = client_warm();
@@ -146,7 +146,7 @@ TEST_OF_KIND(dump, of_a_fault, TEST_FAULTING)
 	dismiss_dump();
 }
 
-TEST_OF_KIND(dump, first_is_kept_until_dismissed, TEST_FAULTING)
+TEST_OF_KIND_IF(dump, first_is_kept_until_dismissed, TEST_FAULTING, RECOVERY)
 {
 	struct client *c = client_warm();
 	struct command render = command_create(c, RENDER);
@@ -173,7 +173,7 @@ TEST_OF_KIND(dump, first_is_kept_until_dismissed, TEST_FAULTING)
 }
 
 /* Descriptors must not crowd out the rest, nor one client's those that another has running. */
-TEST_OF_KIND(dump, of_a_deep_queue, TEST_FAULTING)
+TEST_OF_KIND_IF(dump, of_a_deep_queue, TEST_FAULTING, RECOVERY)
 {
 	const unsigned int renders = 56, works = 2 * (renders + 1);
 	struct client *busy = client_warm(), *last = client_warm();
@@ -218,7 +218,10 @@ static const char *expect_wedge_dump(const char *cause, bool registers_read)
 
 TEST_OF_KIND(dump, after_a_fault_without_recovery, TEST_FINAL)
 {
-	EXPECT_TEXT(expect_wedge_dump("fault", true), "halt_recovery=N");
+	if (chip_has(RECOVERY))
+		EXPECT_TEXT(expect_wedge_dump("fault", true), "halt_recovery=N");
+	else
+		EXPECT_TEXT(expect_wedge_dump("lockup", false), "halted the GPU, and did not say why");
 }
 
 TEST_OF_KIND(dump, after_a_runaway_job, TEST_FINAL)
@@ -236,15 +239,18 @@ TEST_OF_KIND(dump, after_a_runaway_job, TEST_FINAL)
 TEST_OF_KIND(dump, after_a_crash, TEST_FINAL)
 {
 	const char *text = expect_wedge_dump("crash", false);
+	/* To compute. Their renders are with the firmware. */
+	unsigned int awaiting_turn = chip_has(LENT_LANES) ? 2 : 0;
 
 	EXPECT_TEXT(text, "The firmware's crash log: ");
 	EXPECT_TEXT(text, "Message: ");
 	CHECK(!strstr(text, "breaks off") && !strstr(text, "culprit"));
-	CHECK_EQ(count_matches(text, "is with the firmware"), 3);
+	CHECK_EQ(count_matches(text, "is with the firmware"), 3 - awaiting_turn);
+	CHECK_LE(awaiting_turn, count_matches(text, "waits to be given to the firmware"));
 	CHECK_EQ(count_matches(text, " 1 of queue "), 3);
 }
 
-TEST_OF_KIND(dump, after_a_crash_during_recovery, TEST_FINAL)
+TEST_OF_KIND_IF(dump, after_a_crash_during_recovery, TEST_FINAL, RECOVERY)
 {
 	const char *text = expect_wedge_dump("fault", true);
 
@@ -255,4 +261,29 @@ TEST_OF_KIND(dump, after_a_crash_during_recovery, TEST_FINAL)
 TEST_OF_KIND(dump, after_a_wild_cursor, TEST_FINAL)
 {
 	EXPECT_TEXT(expect_wedge_dump("protocol", false), "The firmware broke its protocol.");
+}
+
+TEST_OF_KIND_IF(dump, after_a_stray_report, TEST_FINAL, FATAL_REPORTS)
+{
+	dump_after_a_wild_cursor();
+}
+
+TEST_OF_KIND_IF(dump, after_a_skipped_job, TEST_FINAL, FATAL_REPORTS)
+{
+	EXPECT_TEXT(expect_wedge_dump("hang", false), "culprit is skipped (pid");
+}
+
+TEST_OF_KIND_IF(dump, after_a_stalled_start, TEST_FINAL, LATE_START)
+{
+	EXPECT_TEXT(agxctl_dump(""), "because the firmware did not start");
+}
+
+TEST_OF_KIND_IF(dump, after_a_crashed_start, TEST_FINAL, LATE_START)
+{
+	EXPECT_TEXT(EXPECT_TEXT(agxctl_dump(""), "because the firmware crashed"), "Message: ");
+}
+
+TEST_OF_KIND_IF(dump, after_the_last_job_number, TEST_FINAL, LENT_LANES)
+{
+	EXPECT_TEXT(agxctl_dump(""), "because the firmware has run out of job numbers");
 }

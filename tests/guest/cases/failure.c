@@ -7,15 +7,6 @@
 
 #define CLIENTS	3
 
-/* Well-formed, but with no scissor array. */
-static struct command doomed(struct client *c)
-{
-	struct command cmd = command_create(c, RENDER);
-
-	cmd.render.isp_scissor_base = 0;
-	return cmd;
-}
-
 static void submit_unfenced(struct client *c, struct command cmd)
 {
 	struct job job = {};
@@ -101,15 +92,6 @@ TEST(failure, fence_signals_in_its_turn)
 	CHECK_EQ(sync_result(c, failed), EINVAL);
 }
 
-static void expect_wedged(struct client *c, int log)
-{
-	struct drm_asahi_get_params args = { 0, 0, user_pointer(&c->params), sizeof(c->params) };
-
-	CHECK_EQ(try_ioctl(c->fd, DRM_IOCTL_ASAHI_GET_PARAMS, &args), ENODEV);
-	CHECK_EQ(try_ioctl(device_open(), DRM_IOCTL_ASAHI_GET_PARAMS, &args), ENODEV);
-	WAIT_UNTIL(strstr(log_read(log, LOG_ERR), "reboot"));
-}
-
 /* Three clients each have a job on the GPU and one waiting when @options strike. */
 static void check_wedge(const char *set_up, const char *options)
 {
@@ -117,6 +99,7 @@ static void check_wedge(const char *set_up, const char *options)
 	u32 published[CLIENTS], waiting[CLIENTS];
 	struct gate gates[CLIENTS];
 	u64 timeout_ms = param_get("job_timeout_ms");
+	bool takes_turns = chip_has(LENT_LANES);
 	struct counter doorbells;
 	int log = log_open(), uevents = uevents_open();
 
@@ -129,13 +112,14 @@ static void check_wedge(const char *set_up, const char *options)
 		struct client *c = clients[i];
 		struct job job = {};
 
-		job_add_serial(&job, command_create(c, COMPUTE));
-		job_add_serial(&job, command_create(c, RENDER));
+		/* Where only one VM computes at a time, the others' renders must not wait. */
+		job_add_ahead(&job, command_create(c, takes_turns ? RENDER : COMPUTE));
+		job_add_ahead(&job, command_create(c, takes_turns ? COMPUTE : RENDER));
 		gates[i] = gate_create(c);
 		published[i] = job_submit_fenced(c, c->queue, &job);
 		waiting[i] = submit(c, c->queue, command_create(c, RENDER), gates[i].sync);
 	}
-	wait_in_flight(KINDS * CLIENTS);
+	wait_in_flight(CLIENTS + (takes_turns ? 1 : CLIENTS));
 	param_set("job_timeout_ms", timeout_ms);
 	model_set("%s", options);
 
@@ -177,7 +161,7 @@ TEST_OF_KIND(failure, hang_wedges_the_device, TEST_FINAL)
 static u32 submit_as(const char *name, struct client *c, enum kind kind)
 {
 	MUST(prctl(PR_SET_NAME, name));
-	return submit(c, c->queue, command_create(c, kind), 0);
+	return submit_ahead(c, command_create(c, kind));
 }
 
 /* The bystander has work from before the runaway job, and work of both kinds after it. */
@@ -203,7 +187,8 @@ TEST_OF_KIND(failure, runaway_job_is_blamed, TEST_FINAL)
 
 	CHECK_EQ(sync_result(runaway, endless), ETIMEDOUT);
 	CHECK_EQ(sync_result(runaway, behind), ETIMEDOUT);
-	CHECK_EQ(sync_result(bystander, waiting), ETIMEDOUT);
+	/* Where VMs take turns to compute, it is behind a job that was never published. */
+	CHECK_EQ(sync_result(bystander, waiting), chip_has(LENT_LANES) ? EIO : ETIMEDOUT);
 	text = log_read(log, LOG_ERR);
 	CHECK(strstr(text, "GPU hang in compute command 0") && strstr(text, "from runaway"));
 	CHECK(!strstr(text, "bystander"));
@@ -214,20 +199,25 @@ TEST_OF_KIND(failure, runaway_job_is_blamed, TEST_FINAL)
 	model_audit();
 }
 
-TEST_OF_KIND(failure, crash_wedges_the_device, TEST_FINAL)
+static void check_trigger(const char *options)
 {
 	/* The watchdog must not be what notices. */
 	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
-	check_wedge("pause=1", "trigger=crash");
+	check_wedge("pause=1", options);
 }
 
-TEST_OF_KIND(failure, failed_recovery_wedges_the_device, TEST_FINAL)
+TEST_OF_KIND(failure, crash_wedges_the_device, TEST_FINAL)
+{
+	check_trigger("trigger=crash");
+}
+
+TEST_OF_KIND_IF(failure, failed_recovery_wedges_the_device, TEST_FINAL, RECOVERY)
 {
 	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
 	check_wedge("pause=1 inject=fault recovery=never", "pause=0");
 }
 
-TEST_OF_KIND(failure, crash_during_recovery_wedges_the_device, TEST_FINAL)
+TEST_OF_KIND_IF(failure, crash_during_recovery_wedges_the_device, TEST_FINAL, RECOVERY)
 {
 	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
 	check_wedge("pause=1 inject=fault recovery=crash", "pause=0");
@@ -236,6 +226,36 @@ TEST_OF_KIND(failure, crash_during_recovery_wedges_the_device, TEST_FINAL)
 
 TEST_OF_KIND(failure, wild_cursor_wedges_the_device, TEST_FINAL)
 {
-	param_set("job_timeout_ms", 10 * PATIENCE_S * 1000);
-	check_wedge("pause=1", "trigger=wild_cursor");
+	check_trigger("trigger=wild_cursor");
+}
+
+TEST_OF_KIND_IF(failure, secondary_crash_wedges_the_device, TEST_FINAL, TWO_COPROCESSORS)
+{
+	int log = log_open();
+
+	check_trigger("trigger=crash_secondary");
+	CHECK(strstr(log_read(log, LOG_ERR), "the crash was the secondary coprocessor's"));
+}
+
+TEST_OF_KIND_IF(failure, stray_request_wedges_the_device, TEST_FINAL, FATAL_REPORTS)
+{
+	check_trigger("tvb_wild_request=1");
+}
+
+TEST_OF_KIND_IF(failure, stray_limit_wedges_the_device, TEST_FINAL, FATAL_REPORTS)
+{
+	check_trigger("tvb_stray_limit=1");
+}
+
+/* Its indices move as if it had run. */
+TEST_OF_KIND_IF(failure, skipped_job_wedges_the_device, TEST_FINAL, FATAL_REPORTS)
+{
+	struct client *c = client_warm();
+	int log = log_open();
+
+	MUST(prctl(PR_SET_NAME, "skipped"));
+	param_set("job_timeout_ms", 1500);
+	model_set("inject=skip");
+	CHECK_EQ(run(c, command_create(c, COMPUTE)), ETIMEDOUT);
+	expect_wedged(c, log);
 }

@@ -2,9 +2,9 @@
 /* Compute beside a desktop, on a firmware that never puts a render ahead of compute work. */
 #include "measure.h"
 
-static void check_desktop(enum drm_asahi_priority priority, const char *priority_counter)
+static void check_desktop(enum drm_asahi_priority priority)
 {
-	struct counter at_its_priority = counter_start(priority_counter);
+	struct counter at_its_priority = counter_start(priority_counter(priority));
 
 	CHECK_LE(frames_beside_backlog(priority), 2);
 	CHECK_LE(COMPUTE_BACKLOG, counted(at_its_priority));
@@ -12,12 +12,12 @@ static void check_desktop(enum drm_asahi_priority priority, const char *priority
 
 TEST(fairness, frame_waits_for_two_low_priority_jobs_at_most)
 {
-	check_desktop(DRM_ASAHI_PRIORITY_LOW, "works_priority3");
+	check_desktop(DRM_ASAHI_PRIORITY_LOW);
 }
 
 TEST(fairness, frame_waits_for_two_equal_jobs_at_most)
 {
-	check_desktop(DRM_ASAHI_PRIORITY_MEDIUM, "works_priority2");
+	check_desktop(DRM_ASAHI_PRIORITY_MEDIUM);
 }
 
 TEST(fairness, compute_advances_beside_a_backlog_of_renders)

@@ -328,14 +328,23 @@ TEST(fields, render_refusals)
 TEST(fields, render_failures)
 {
 	struct client *c = client_warm();
-	struct command good = full_render(c), no_bg = good;
+	struct command good = full_render(c);
 
 	/* These rules are always on, and the validator would be the first to find some. */
 	file_write(VALIDATE_PATH, "off");
-	no_bg.render.bg.usc = 0;
 	SPOIL(failed, c, good, render.sample_size_B, 72);
 	SPOIL(failed, c, good, render.vdm_ctrl_stream_base, VA_ZERO_PAGE);
 	SPOIL(failed, c, good, render.vdm_ctrl_stream_base, c->data.va);
+	CHECK_EQ(run(c, good), 0);
+}
+
+TEST_IF(fields, render_state_failures, STATE_RULES)
+{
+	struct client *c = client_warm();
+	struct command good = full_render(c), no_bg = good;
+
+	file_write(VALIDATE_PATH, "off");
+	no_bg.render.bg.usc = 0;
 	SPOIL(failed, c, good, render.isp_scissor_base, 0);
 	SPOIL(failed, c, good, render.isp_scissor_base, c->data.va + 4);
 	SPOIL(failed, c, good, render.isp_dbias_base, c->data.va + 4);

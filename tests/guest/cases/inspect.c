@@ -44,8 +44,8 @@ static u32 submit_compute_then_render(struct client *c, u32 after)
 {
 	struct job job = {};
 
-	job_add_serial(&job, command_create(c, COMPUTE));
-	job_add_serial(&job, command_create(c, RENDER));
+	job_add_ahead(&job, command_create(c, COMPUTE));
+	job_add_ahead(&job, command_create(c, RENDER));
 	if (after)
 		job_wait(&job, after, 0);
 	return job_submit_fenced(c, c->queue, &job);
@@ -88,12 +88,10 @@ TEST(inspect, trace_follows_a_job_from_ioctl_to_fence)
 TEST(inspect, trace_shows_why_a_job_did_not_run)
 {
 	struct client *c = client_warm();
-	struct command cmd = command_create(c, RENDER);
 	const char *trace, *fence;
 
-	cmd.render.isp_scissor_base = 0;
 	trace_start(JOB_EVENTS);
-	CHECK_EQ(run(c, cmd), EINVAL);
+	CHECK_EQ(run(c, doomed(c)), EINVAL);
 	driver_settle();
 
 	trace = trace_stop();
@@ -110,7 +108,7 @@ static void fill_queue(struct client *c, struct gate *gate)
 	model_set("pause=1");
 	*gate = gate_create(c);
 	submit_compute_then_render(c, 0);
-	submit(c, c->queue, command_create(c, COMPUTE), 0);
+	submit_ahead(c, command_create(c, COMPUTE));
 	submit(c, c->queue, command_create(c, COMPUTE), gate->sync);
 	wait_in_flight(3);
 }
@@ -131,11 +129,17 @@ TEST(inspect, queues_show_what_each_job_waits_for)
 		    DRM_ASAHI_PRIORITY_MEDIUM);
 	EXPECT_TEXT(text, ":3%s state=\"published\" commands=2 published=2 unfinished=2", owner);
 	EXPECT_TEXT(text, ":3%s command=0 engine=\"compute\" state=\"runnable\"", owner);
-	EXPECT_TEXT(text, ":3%s command=1 engine=\"vertex\" state=\"blocked\"", owner);
-	EXPECT_TEXT(text, ":3%s command=1 engine=\"vertex\" waits_for=\"compute\"", owner);
-	EXPECT_TEXT(text, ":3%s command=1 engine=\"fragment\" waits_for=\"vertex\"", owner);
 	EXPECT_TEXT(text, ":4%s command=0 engine=\"compute\" state=\"queued\"", owner);
-	CHECK_EQ(count_matches(text, " missing=\"stamp\""), 4);
+	if (chip_has(FIRMWARE_BARRIERS)) {
+		EXPECT_TEXT(text, ":3%s command=1 engine=\"vertex\" state=\"blocked\"", owner);
+		EXPECT_TEXT(text, ":3%s command=1 engine=\"vertex\" waits_for=\"compute\"", owner);
+		EXPECT_TEXT(text, ":3%s command=1 engine=\"fragment\" waits_for=\"vertex\"", owner);
+		CHECK_EQ(count_matches(text, " missing=\"stamp\""), 4);
+	} else {
+		EXPECT_TEXT(text, ":3%s command=1 engine=\"vertex\" state=\"runnable\"", owner);
+		EXPECT_TEXT(text, ":3%s command=1 engine=\"fragment\" state=\"blocked\"", owner);
+		CHECK_EQ(count_matches(text, " missing=\"end_time\""), 4);
+	}
 
 	model_set("pause=0");
 	gate_open(&gate);

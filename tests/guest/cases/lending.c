@@ -36,11 +36,13 @@ static u32 submit_both_kinds(struct client *c, unsigned int index)
 
 static void expect_only_its_own_memory(struct client *c, unsigned int index)
 {
+	u64 contexts = chip_has(LENT_LANES) ? driver_stat("compute_lanes") : c->chip->contexts;
+
 	context("client %u", index);
 	gpu_enter(c);
 	expect_gpu_word(VA_COMMON, page_tag(index, 0), "r");
 	/* Clients take turns, so this one had the context before. */
-	expect_gpu_hole(VA_OWN + (index + CLIENTS - c->chip->contexts) % CLIENTS * GPU_PAGE);
+	expect_gpu_hole(VA_OWN + (index + CLIENTS - contexts) % CLIENTS * GPU_PAGE);
 	expect_gpu_word(VA_OWN + index * GPU_PAGE, page_tag(index, 0), "r");
 }
 
@@ -94,7 +96,7 @@ TEST(lending, more_queues_than_firmware_queues)
 }
 
 /* The later clients take slots from the earlier, which are idle but still have their contexts. */
-TEST(lending, more_renders_than_work_slots)
+TEST_IF(lending, more_renders_than_work_slots, OWN_POOLS)
 {
 	enum { BUSY_CLIENTS = 7, RENDERS = 48 };
 

@@ -7,10 +7,10 @@
 #include <sys/pidfd.h>
 #include <unistd.h>
 
-#include "test.h"
+#include "tvb.h"
 
 #define PUBLISHED	6
-#define HEAVY_VERTICES	300000
+#define HEAVY_BLOCKS	74
 
 /* Sync files, so that they outlive everything else. */
 struct jobs {
@@ -22,12 +22,12 @@ struct jobs {
 static struct jobs start_jobs(struct client *c, int gate)
 {
 	struct stamps stamps = stamps_create(c, STAMP_SLOTS);
-	struct command render = as_render(render_command(c, HEAVY_VERTICES));
+	struct command render = render_needing(c, HEAVY_BLOCKS);
 	u32 published = 0, waiting;
 
 	render = command_stamped(render, &stamps, 0);
 	for (int i = 0; i < PUBLISHED; i++)
-		published = submit(c, c->queue, i % 2 ? render : command_create(c, COMPUTE), 0);
+		published = submit_ahead(c, i % 2 ? render : command_create(c, COMPUTE));
 	waiting = submit(c, c->queue, render, sync_from_file(c, gate));
 	wait_in_flight(PUBLISHED);
 
@@ -50,11 +50,13 @@ static int detached_gate(struct gate *gate)
 
 static void check_jobs_survive(void (*close_something)(struct client *c))
 {
-	struct counter completed = counter_start("jobs_completed");
 	struct client *c = client_open();
+	struct counter completed;
 	struct gate gate;
 	struct jobs jobs;
 
+	pass_first_render();
+	completed = counter_start("jobs_completed");
 	model_set("pause=1");
 	jobs = start_jobs(c, detached_gate(&gate));
 	close_something(c);
@@ -163,16 +165,27 @@ static void kill_one_client(void)
 	CHECK_EQ(counted(completed), PUBLISHED);
 }
 
+/* Without the TVBs that belong to lanes, and stay. */
+static u64 returnable_pages(void)
+{
+	u64 kept = chip_has(OWN_POOLS) ? 0 : tvb_stat("blocks");
+
+	return driver_stat("kernel_pages") - kept * TVB_BLOCK_SIZE / GPU_PAGE;
+}
+
 TEST(lifetime, killed_client)
 {
 	u64 pages;
 
+	pass_first_render();
+
 	/* The first round fills the pools of memory that the firmware may have cached. */
 	kill_one_client();
-	pages = driver_stat("kernel_pages");
+	pages = returnable_pages();
 	kill_one_client();
-	WAIT_UNTIL(driver_stat("kernel_pages") <= pages);
-	CHECK_EQ(tvb_stat("blocks"), 0);
+	WAIT_UNTIL(returnable_pages() <= pages);
+	if (chip_has(OWN_POOLS))
+		CHECK_EQ(tvb_stat("blocks"), 0);
 }
 
 TEST(lifetime, memory_is_released_while_the_gpu_is_busy)

@@ -2,6 +2,7 @@
 /* The TVB and the rest of the machine: budget, accounting, reclaim and a lack of memory. */
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ static void run_shrinkers(void)
 /* No other driver builds a second TVB for a VM, so conservative=1 gives back only reserves. */
 static bool takes_idle_tvbs(void)
 {
-	return !param_get("conservative");
+	return chip_has(OWN_POOLS) && !param_get("conservative");
 }
 
 static bool shrunk_to(u64 blocks)
@@ -59,7 +60,7 @@ static void render_on_all(struct client **clients, unsigned int count, unsigned 
 	CHECK_LE(tvb_stat("blocks"), budget + count * clients[0]->chip->tvb_first_blocks);
 }
 
-TEST(memory, sixteen_heavy_clients_share_the_budget)
+TEST_IF(memory, sixteen_heavy_clients_share_the_budget, OWN_POOLS)
 {
 	enum { BUDGET_MB = 64 };
 	struct counter granted = counter_start("tvb_blocks_granted");
@@ -134,10 +135,13 @@ TEST(memory, shrinker_and_a_render_that_waits_for_a_fence)
 
 TEST(memory, shrinker_races_with_renders)
 {
-	struct counter inits = counter_start("tvb_inits");
+	struct counter inits;
 	struct command cmd;
 	struct client *c;
 	pid_t shrinker;
+
+	pass_first_render();
+	inits = counter_start("tvb_inits");
 
 	/* The kernel logs each use unless told not to. */
 	file_write("/proc/sys/vm/drop_caches", "4");
@@ -156,7 +160,7 @@ TEST(memory, shrinker_races_with_renders)
 	CHECK_EQ(counted(inits) > 1, takes_idle_tvbs());
 }
 
-TEST(memory, killed_client_keeps_its_blocks_until_its_render_ends)
+TEST_IF(memory, killed_client_keeps_its_blocks_until_its_render_ends, OWN_POOLS)
 {
 	struct counter granted = counter_start("tvb_blocks_granted");
 	bool *submitted = shared_alloc(sizeof(*submitted));
@@ -198,7 +202,7 @@ static struct client *client_in_cgroup(void)
 	return client_warm();
 }
 
-TEST(memory, blocks_are_charged_to_the_client)
+TEST_IF(memory, blocks_are_charged_to_the_client, OWN_POOLS)
 {
 	enum { BLOCKS = 400 };
 	struct client *c = client_in_cgroup();
@@ -210,7 +214,7 @@ TEST(memory, blocks_are_charged_to_the_client)
 	WAIT_UNTIL(charged() >= before + BLOCKS * TVB_BLOCK_SIZE * 9 / 10);
 }
 
-TEST(memory, limit_of_the_cgroup_holds_the_tvb_down)
+TEST_IF(memory, limit_of_the_cgroup_holds_the_tvb_down, OWN_POOLS)
 {
 	struct client *c = client_in_cgroup();
 	struct command heavy = render_needing(c, 1000), largest = heavy;
@@ -246,7 +250,7 @@ TEST(memory, limit_of_the_cgroup_holds_the_tvb_down)
 /* The render is accepted while there is memory, and runs when @advice has filled it. */
 static struct client *render_when_full(const char *gauge, int advice, unsigned int blocks)
 {
-	struct client *c = client_open();
+	struct client *c = client_with_small_tvb();
 	struct gate gate = gate_create(c);
 	u32 done = submit(c, c->queue, render_needing(c, blocks), gate.sync);
 
@@ -259,18 +263,20 @@ static struct client *render_when_full(const char *gauge, int advice, unsigned i
 TEST(pressure, ram_is_full)
 {
 	struct counter refusals = counter_start("tvb_refusals");
+	unsigned int blocks = MIN(2000, this_chip()->tvb_max_blocks);
 
-	render_when_full("MemAvailable", MADV_NORMAL, 2000);
+	render_when_full("MemAvailable", MADV_NORMAL, blocks);
 	/* Or the budget could be the reason. */
-	CHECK_LT(2000, tvb_stat("budget_blocks"));
+	CHECK_LT(blocks, tvb_stat("budget_blocks"));
 	CHECK(counted(refusals));
 	CHECK(model_get("render_partials"));
 }
 
 TEST(pressure, ram_is_full_of_cache)
 {
-	struct client *c = render_when_full("MemFree", MADV_FREE, 600);
-	struct command cmd = render_needing(c, 600);
+	unsigned int blocks = MIN(600, this_chip()->tvb_max_blocks);
+	struct client *c = render_when_full("MemFree", MADV_FREE, blocks);
+	struct command cmd = render_needing(c, blocks);
 
 	/* Even if kswapd frees nothing, the reserve gains some of that memory with each frame. */
 	for (int frame = 0; model_get("render_partials"); frame++) {
@@ -280,7 +286,7 @@ TEST(pressure, ram_is_full_of_cache)
 	}
 }
 
-TEST(pressure, sixteen_idle_clients_give_back_all_their_blocks)
+TEST_IF(pressure, sixteen_idle_clients_give_back_all_their_blocks, OWN_POOLS)
 {
 	struct counter inits = counter_start("tvb_inits");
 	struct client *clients[CLIENTS];

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Barriers and order, seen through timestamps. The model is paused until it holds all the
- * commands, so that only the firmware's barriers can keep them apart.
+ * commands, or all that the host will give it, so that only barriers can keep them apart.
  */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "test.h"
 
@@ -41,7 +42,12 @@ static struct command bench_next(struct bench *b, enum kind kind)
 
 static void bench_resume(struct bench *b, u32 done)
 {
-	wait_in_flight(b->count);
+	if (chip_has(FIRMWARE_BARRIERS)) {
+		wait_in_flight(b->count);
+	} else {
+		WAIT_UNTIL(model_get("in_flight"));
+		sleep_ms(50);
+	}
 	model_set("pause=0");
 	CHECK_EQ(sync_result(b->c, done), 0);
 }
@@ -101,7 +107,7 @@ TEST(order, no_barrier_lets_the_engines_overlap)
 	}
 }
 
-TEST(order, barriers_without_timestamps_are_firmware_barriers)
+TEST_IF(order, barriers_without_timestamps_are_firmware_barriers, FIRMWARE_BARRIERS)
 {
 	struct bench b = bench_create();
 	struct counter plain = counter_start("barriers"), late = counter_start("barriers_kind1");
@@ -116,7 +122,7 @@ TEST(order, barriers_without_timestamps_are_firmware_barriers)
 }
 
 /* Shaders copy timestamps, so the consumer must wait until they are in memory. */
-TEST(order, consumer_waits_for_the_timestamps_of_its_producer)
+TEST_IF(order, consumer_waits_for_the_timestamps_of_its_producer, FIRMWARE_BARRIERS)
 {
 	struct bench b = bench_create();
 
@@ -218,6 +224,7 @@ TEST(order, in_fence_from_another_queue_waits_for_completion)
 TEST(order, fences_signal_in_submission_order)
 {
 	struct bench b = bench_create();
+	const int count = MIN(8, b.c->chip->queue_renders);
 
 	model_set("work_ns=10000000");
 	for (enum kind slow = 0; slow < KINDS; slow++) {
@@ -225,8 +232,8 @@ TEST(order, fences_signal_in_submission_order)
 		u32 first, second;
 
 		bench_pause(&b);
-		for (int i = 0; i < 8; i++)
-			job_add_serial(&job, bench_next(&b, slow));
+		for (int i = 0; i < count; i++)
+			job_add_ahead(&job, bench_next(&b, slow));
 		first = job_submit_fenced(b.c, b.c->queue, &job);
 		job_reset(&job);
 		job_add(&job, bench_next(&b, !slow), NO_BARRIER, NO_BARRIER);
@@ -235,6 +242,7 @@ TEST(order, fences_signal_in_submission_order)
 
 		/* The second job ended first, and yet its fence stands for both. */
 		CHECK(sync_is_signalled(b.c, first));
-		CHECK_LT(stamps_of(&b.stamps, 8)[STAMP_END], stamps_of(&b.stamps, 7)[STAMP_END]);
+		CHECK_LT(stamps_of(&b.stamps, count)[STAMP_END],
+			 stamps_of(&b.stamps, count - 1)[STAMP_END]);
 	}
 }

@@ -32,7 +32,7 @@ TEST(params, values)
 	struct client *c = client_open();
 	const struct drm_asahi_params_global *params = &c->params;
 
-	CHECK_EQ(params->features, DRM_ASAHI_FEATURE_SOFT_FAULTS);
+	CHECK_EQ(params->features, c->chip->features);
 	CHECK_EQ(params->gpu_generation, c->chip->generation);
 	CHECK_EQ(params->gpu_variant, c->chip->variant);
 	CHECK_EQ(params->gpu_revision, c->chip->revision);
@@ -40,7 +40,7 @@ TEST(params, values)
 	CHECK_EQ(params->num_clusters_total, 1);
 	CHECK_EQ(params->num_cores_per_cluster, c->chip->cores);
 	CHECK_EQ(params->max_frequency_khz, c->chip->max_khz);
-	CHECK_EQ(params->core_masks[0], BIT(c->chip->cores) - 1);
+	CHECK_EQ(params->core_masks[0], c->chip->core_mask);
 	for (int i = 1; i < DRM_ASAHI_MAX_CLUSTERS; i++)
 		CHECK_EQ(params->core_masks[i], 0);
 	CHECK_EQ(params->vm_start, GPU_PAGE);

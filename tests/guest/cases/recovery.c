@@ -43,7 +43,7 @@ static bool ran_or_failed(struct client *c, u32 sync, const struct stamps *stamp
 	return !error;
 }
 
-TEST_OF_KIND(recovery, report_names_the_process_and_the_access, TEST_FAULTING)
+TEST_OF_KIND_IF(recovery, report_names_the_process_and_the_access, TEST_FAULTING, RECOVERY)
 {
 	struct client *c = client_open();
 	struct bo stream = bo_create(c, GPU_PAGE, 0);
@@ -92,7 +92,7 @@ static const struct {
 };
 
 /* A bystander has a command of the other kind running, and both have more behind. */
-TEST_OF_KIND(recovery, every_form_of_halt, TEST_FAULTING)
+TEST_OF_KIND_IF(recovery, every_form_of_halt, TEST_FAULTING, RECOVERY)
 {
 	struct client *bystander = client_warm(), *guilty = client_warm();
 	u64 guilty_context = model_get("last_context");
@@ -125,7 +125,7 @@ TEST_OF_KIND(recovery, every_form_of_halt, TEST_FAULTING)
 	}
 }
 
-TEST_OF_KIND(recovery, halt_with_nothing_outstanding, TEST_FAULTING)
+TEST_OF_KIND_IF(recovery, halt_with_nothing_outstanding, TEST_FAULTING, RECOVERY)
 {
 	struct counter recoveries = counter_start("recoveries");
 	struct client *c = client_warm();
@@ -195,12 +195,12 @@ static void check_storm(unsigned int computes, unsigned int renders)
 	     desktop->frames, desktop->failed);
 }
 
-TEST_OF_KIND(recovery, paced_storm, TEST_FAULTING)
+TEST_OF_KIND_IF(recovery, paced_storm, TEST_FAULTING, RECOVERY)
 {
 	check_storm(20, 6);
 }
 
-TEST_OF_KIND(storm, full_count, TEST_FAULTING)
+TEST_OF_KIND_IF(storm, full_count, TEST_FAULTING, RECOVERY)
 {
 	check_storm(200, 50);
 }
@@ -212,7 +212,7 @@ static bool device_is_wedged(struct client *c)
 	return try_ioctl(c->fd, DRM_IOCTL_ASAHI_GET_PARAMS, &args) == ENODEV;
 }
 
-TEST_OF_KIND(recovery, unpaced_storm_wedges_the_device, TEST_FINAL)
+TEST_OF_KIND_IF(recovery, unpaced_storm_wedges_the_device, TEST_FINAL, RECOVERY)
 {
 	struct client *c = client_warm();
 	struct command cmd = command_create(c, COMPUTE);
@@ -235,7 +235,7 @@ TEST_OF_KIND(recovery, unpaced_storm_wedges_the_device, TEST_FINAL)
 	note("wedged at fault %u", faults);
 }
 
-TEST_OF_KIND(recovery, keeping_too_much_wedges_the_device, TEST_FINAL)
+TEST_OF_KIND_IF(recovery, keeping_too_much_wedges_the_device, TEST_FINAL, RECOVERY)
 {
 	struct client *observer = client_open();
 	int log = log_open();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Scheduling: asynchronous submits, batches, full rings, pools, and an idle device. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "measure.h"
 
@@ -20,26 +21,28 @@ static struct job *serial_job(struct client *c, unsigned int count, unsigned int
 
 TEST(sched, ioctl_returns_while_the_gpu_stands_still)
 {
-	enum { JOBS = 16 };
+	const int jobs = KINDS * MIN(8, this_chip()->queue_renders);
 	struct client *c = client_open();
-	struct counter completed = counter_start("jobs_completed");
-	u32 done[JOBS];
+	struct counter completed;
+	u32 done[jobs];
 
+	pass_first_render();
+	completed = counter_start("jobs_completed");
 	model_set("pause=1");
-	for (int i = 0; i < JOBS; i++)
-		done[i] = submit(c, c->queue, command_create(c, i % KINDS), 0);
-	wait_in_flight(JOBS);
-	for (int i = 0; i < JOBS; i++)
+	for (int i = 0; i < jobs; i++)
+		done[i] = submit_ahead(c, command_create(c, i % KINDS));
+	wait_in_flight(jobs);
+	for (int i = 0; i < jobs; i++)
 		CHECK(!sync_is_signalled(c, done[i]));
 	CHECK_EQ(counted(completed), 0);
 
 	model_set("pause=0");
-	for (int i = 0; i < JOBS; i++)
+	for (int i = 0; i < jobs; i++)
 		CHECK_EQ(sync_result(c, done[i]), 0);
-	CHECK_EQ(counted(completed), JOBS);
+	CHECK_EQ(counted(completed), jobs);
 }
 
-TEST(sched, fewest_batches_and_doorbells)
+TEST_IF(sched, fewest_batches_and_doorbells, FIRMWARE_BARRIERS)
 {
 	static const struct {
 		const char *name;
@@ -103,7 +106,7 @@ TEST(sched, full_ring)
 	}
 	WAIT_UNTIL(model_get("in_flight"));
 	expect_no_spinning();
-	CHECK_LE(model_get("in_flight"), KINDS * c->chip->lane_works);
+	CHECK_LE(model_get("in_flight"), c->chip->queue_renders + c->chip->queue_computes);
 
 	arrived = counter_start("in_flight");
 	bystander = submit(other, other->queue, command_create(other, RENDER), 0);
@@ -127,14 +130,14 @@ struct footprint {
 /* Measured with all the jobs in flight, so that what they take and give back shows too. */
 static struct footprint burst(struct client *c, const struct job *job)
 {
-	enum { JOBS = 8 };
+	const int jobs = MIN(8, c->chip->queue_renders / job->renders);
 	struct footprint footprint;
 	u32 done = 0;
 
 	model_set("pause=1");
-	for (int i = 0; i < JOBS; i++)
+	for (int i = 0; i < jobs; i++)
 		done = job_submit_fenced(c, c->queue, job);
-	wait_in_flight(JOBS * (job->renders + job->computes));
+	wait_in_flight(jobs * (job->renders + job->computes));
 	footprint.pages = driver_stat("kernel_pages");
 	footprint.invalidations = tlb_invalidations();
 	model_set("pause=0");
@@ -146,17 +149,19 @@ static struct footprint burst(struct client *c, const struct job *job)
 TEST(sched, steady_state_takes_no_pages)
 {
 	struct client *c = client_warm();
-	const struct job *job = serial_job(c, 4, 2);
 	u64 cold = driver_stat("kernel_pages"), idle;
 	struct footprint warm;
+	struct job job = {};
 
-	burst(c, job);
-	warm = burst(c, job);
+	for (int i = 0; i < 4; i++)
+		job_add_ahead(&job, command_create(c, i % 2 ? COMPUTE : RENDER));
+	burst(c, &job);
+	warm = burst(c, &job);
 	idle = driver_stat("kernel_pages");
 	CHECK_LT(cold, warm.pages);
 	CHECK_EQ(warm.pages, idle);
 	for (int i = 0; i < 5; i++) {
-		struct footprint again = burst(c, job);
+		struct footprint again = burst(c, &job);
 
 		CHECK_EQ(again.pages, warm.pages);
 		CHECK_EQ(again.invalidations, warm.invalidations);

@@ -32,7 +32,7 @@ static void sleep_with_work_in_flight(struct client *c)
 
 	model_set("pause=1 work_ns=150000000");
 	for (enum kind kind = 0; kind < KINDS; kind++)
-		syncs[kind] = submit(c, c->queue, command_create(c, kind), 0);
+		syncs[kind] = submit_ahead(c, command_create(c, kind));
 	wait_in_flight(KINDS);
 
 	trace_start("agx:agx_job_signal power:suspend_resume");

@@ -158,10 +158,63 @@ struct client *client_warm(void)
 	return c;
 }
 
+void job_add_ahead(struct job *job, struct command cmd)
+{
+	if (chip_has(FIRMWARE_BARRIERS))
+		job_add_serial(job, cmd);
+	else
+		job_add(job, cmd, NO_BARRIER, NO_BARRIER);
+}
+
+u32 submit_ahead(struct client *c, struct command cmd)
+{
+	struct job job = {};
+
+	job_add_ahead(&job, cmd);
+	return job_submit_fenced(c, c->queue, &job);
+}
+
+struct command doomed(struct client *c)
+{
+	struct command cmd = command_create(c, RENDER);
+
+	if (chip_has(STATE_RULES))
+		cmd.render.isp_scissor_base = 0;
+	else
+		cmd.render.vdm_ctrl_stream_base = VA_ZERO_PAGE;
+	return cmd;
+}
+
+void pass_first_render(void)
+{
+	if (chip_has(LENT_LANES) && !model_get("renders"))
+		client_close(client_warm());
+}
+
+const char *priority_counter(enum drm_asahi_priority priority)
+{
+	return priority == DRM_ASAHI_PRIORITY_LOW && chip_has(PRIORITIES) ? "works_priority3" :
+									    "works_priority2";
+}
+
 void wait_in_flight(u64 commands)
 {
 	WAIT_UNTIL(model_get("in_flight") >= commands);
 	CHECK_EQ(model_get("in_flight"), commands);
+}
+
+void wait_serial_in_flight(u64 commands)
+{
+	wait_in_flight(chip_has(FIRMWARE_BARRIERS) ? commands : 1);
+}
+
+void expect_wedged(struct client *c, int log)
+{
+	struct drm_asahi_get_params args = { 0, 0, user_pointer(&c->params), sizeof(c->params) };
+
+	CHECK_EQ(try_ioctl(c->fd, DRM_IOCTL_ASAHI_GET_PARAMS, &args), ENODEV);
+	CHECK_EQ(try_ioctl(device_open(), DRM_IOCTL_ASAHI_GET_PARAMS, &args), ENODEV);
+	WAIT_UNTIL(strstr(log_read(log, LOG_ERR), "reboot"));
 }
 
 void trace_start(const char *events)

@@ -27,27 +27,29 @@ enum test_kind {
 struct test {
 	const char *name;
 	enum test_kind kind;
+	enum trait needs;
 	void (*run)(void);
 	struct test *next;
 };
 
 void test_register(struct test *test);
 
-#define TEST_OF_KIND(group, name, kind)							\
+/* On a chip that lacks the trait @needs, the runner skips the case and says why. */
+#define TEST_OF_KIND_IF(group, name, kind, needs)					\
 	static void group##_##name(void);						\
 	static void __attribute__((constructor)) register_##group##_##name(void)	\
 	{										\
-		static struct test test = { #group "/" #name, kind, group##_##name, 0 };\
+		static struct test test = {						\
+			#group "/" #name, kind, needs, group##_##name, NULL		\
+		};									\
 											\
 		test_register(&test);							\
 	}										\
 	static void group##_##name(void)
 
-#define TEST(group, name)	TEST_OF_KIND(group, name, TEST_ORDINARY)
-
-#define HALT_DEFAULTS									\
-	"inject_on=any inject_context=0 fault_bank=0 halt_event=prompt halt_list=exact "	\
-	"recovery=abort"
+#define TEST_OF_KIND(group, name, kind)	TEST_OF_KIND_IF(group, name, kind, ANY_CHIP)
+#define TEST_IF(group, name, needs)	TEST_OF_KIND_IF(group, name, TEST_ORDINARY, needs)
+#define TEST(group, name)		TEST_IF(group, name, ANY_CHIP)
 
 #define DRM_DEBUG_PATH		"/sys/module/drm/parameters/debug"
 #define VALIDATE_PATH		"/sys/module/agx/parameters/validate"
@@ -105,8 +107,30 @@ void expect_ran_before(const struct stamps *stamps, size_t first, size_t second)
 /* Runs one command of each kind, so that the VM has all that it builds on first use. */
 struct client *client_warm(void);
 
+/*
+ * These add a command that a paused firmware is given at once: a serial one, or, where the host
+ * would hold that back, one with no barrier.
+ */
+void job_add_ahead(struct job *job, struct command cmd);
+u32 submit_ahead(struct client *c, struct command cmd);
+
+/* A render that is well-formed, but that the chip's back end will not run. */
+struct command doomed(struct client *c);
+
+/* Where lanes are lent, the first render has one to itself, and holds up all others. */
+void pass_first_render(void);
+
+/* The model's counter for the works of a queue with this priority. */
+const char *priority_counter(enum drm_asahi_priority priority);
+
 /* Waits until the paused model holds @commands. */
 void wait_in_flight(u64 commands);
+
+/* The same for serial commands of alternating kinds, of which some chips get only the first. */
+void wait_serial_in_flight(u64 commands);
+
+/* The device has failed for good, and has said so in the @log. */
+void expect_wedged(struct client *c, int log);
 
 /* Records the space-separated trace @events. trace_stop() returns the record. */
 void trace_start(const char *events);

@@ -25,14 +25,14 @@ static void lose_to_other_clients(struct client *watcher, enum kind kind, u64 va
 	CHECK(borrowers);
 }
 
-TEST(tlb, lent_tvb_slot)
+TEST_IF(tlb, lent_tvb_slot, OWN_POOLS)
 {
 	struct client *c = client_open();
 
 	lose_to_other_clients(c, RENDER, c->chip->reserved[0].start);
 }
 
-TEST(tlb, lent_compute_pool)
+TEST_IF(tlb, lent_compute_pool, OWN_POOLS)
 {
 	struct client *c = client_open();
 
@@ -44,8 +44,8 @@ static unsigned int probe_kernel_range(struct client *c)
 {
 	unsigned int reached = 0;
 
-	for (u64 va = c->chip->kernel.start; va < c->chip->kernel.end; va += TVB_BLOCK_SIZE)
-		reached += gpu_reaches(va);
+	for (u64 at = 0; at < c->chip->kernel_min_size; at += TVB_BLOCK_SIZE)
+		reached += gpu_reaches(c->chip->kernel.start + at);
 	return reached;
 }
 
@@ -60,7 +60,9 @@ static void lose_to_the_shrinkers(struct client *c, struct command cmd)
 	before = probe_kernel_range(c);
 	pages = driver_stat("kernel_pages");
 
-	while (driver_stat("kernel_pages") >= pages) {
+	/* The reserves of lanes go too, and may go first. */
+	while (driver_stat("kernel_pages") >= pages ||
+	       (chip_has(LENT_LANES) && probe_kernel_range(c) == before)) {
 		file_write("/proc/sys/vm/drop_caches", "2");
 		sleep_ms(200);
 	}
@@ -74,7 +76,7 @@ TEST(tlb, reclaimed_scratch)
 	lose_to_the_shrinkers(c, command_create(c, COMPUTE));
 }
 
-TEST(tlb, reclaimed_tvb_reserve)
+TEST_IF(tlb, reclaimed_tvb_reserve, OWN_POOLS)
 {
 	struct client *c = client_open();
 

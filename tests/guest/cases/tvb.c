@@ -10,6 +10,12 @@
 /* One pass over 3840 by 2160 pixels takes this much on earlier GPUs. */
 #define UHD_MIN_BLOCKS	64
 
+/* The range of tvb_max_blocks, on any chip. */
+#define LOWEST_CEILING	11
+#define HIGHEST_CEILING	2193
+
+#define MAX_LANES	16
+
 struct growth {
 	struct counter requests;
 	struct counter growths;
@@ -30,13 +36,40 @@ static void expect_all_answered(const struct growth *seen)
 	WAIT_UNTIL(counted(seen->growths) + counted(seen->refusals) == counted(seen->requests));
 }
 
+struct client *client_with_small_tvb(void)
+{
+	struct client *clients[MAX_LANES], *c;
+	int count = 0;
+
+	if (!chip_has(LENT_LANES))
+		return client_open();
+
+	/* Each client that stays open keeps a grown TVB out of the way. */
+	pass_first_render();
+	do {
+		if (count == MAX_LANES)
+			FAIL("earlier cases have grown the TVBs of all lanes");
+		c = clients[count++] = client_open();
+		CHECK_EQ(run(c, command_create(c, RENDER)), 0);
+	} while (model_get("render_tvb_blocks") != c->chip->tvb_first_blocks);
+
+	while (--count)
+		client_close(clients[count - 1]);
+	driver_settle();
+	return c;
+}
+
 /* A client whose TVB cannot grow. */
 static struct client *client_at_ceiling(void)
 {
-	struct client *c = client_open();
+	param_set("tvb_max_blocks", LOWEST_CEILING);
+	return client_with_small_tvb();
+}
 
-	param_set("tvb_max_blocks", c->chip->tvb_first_blocks);
-	return client_on_file(c->fd);
+/* The largest size of a TVB that is not above @blocks. */
+static unsigned int size_within(unsigned int blocks)
+{
+	return blocks - (blocks - this_chip()->tvb_first_blocks) % this_chip()->tvb_step;
 }
 
 static struct command uhd_render(struct client *c, unsigned int blocks)
@@ -50,7 +83,7 @@ static struct command uhd_render(struct client *c, unsigned int blocks)
 
 TEST(tvb, grows_and_stays_grown)
 {
-	struct client *c = client_open();
+	struct client *c = client_with_small_tvb();
 	struct growth seen = growth_start();
 
 	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
@@ -68,7 +101,7 @@ TEST(tvb, grows_and_stays_grown)
 	CHECK_LE(model_get("render_tvb_blocks"), 2 * 300);
 }
 
-TEST(tvb, large_first_frame_takes_one_request)
+TEST_IF(tvb, large_first_frame_takes_one_request, TVB_MINIMUM)
 {
 	struct client *c = client_open();
 	struct growth seen = growth_start();
@@ -85,31 +118,33 @@ TEST(tvb, stops_at_the_ceiling)
 	struct client *c;
 
 	param_set("tvb_max_blocks", CEILING);
-	c = client_open();
+	c = client_with_small_tvb();
 	CHECK_EQ(run(c, uhd_render(c, 10 * CEILING)), 0);
 	CHECK_LE(9, counted(seen.partials));
 	CHECK(counted(seen.refusals));
 	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
-	CHECK_EQ(model_get("render_tvb_blocks"), CEILING);
+	CHECK_EQ(model_get("render_tvb_blocks"), size_within(CEILING));
 }
 
 TEST(tvb, ceiling_parameter_is_bounded)
 {
-	const struct chip *chip = client_open()->chip;
-	const unsigned int bad[] = { chip->tvb_first_blocks - 1, chip->tvb_max_blocks + 1 };
+	const unsigned int bad[] = { LOWEST_CEILING - 1, HIGHEST_CEILING + 1 };
 
-	CHECK_EQ(param_get("tvb_max_blocks"), chip->tvb_max_blocks);
+	CHECK_EQ(param_get("tvb_max_blocks"), HIGHEST_CEILING);
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
 		CHECK_EQ(param_try("tvb_max_blocks", bad[i]), EINVAL);
-		CHECK_EQ(param_get("tvb_max_blocks"), chip->tvb_max_blocks);
+		CHECK_EQ(param_get("tvb_max_blocks"), HIGHEST_CEILING);
 	}
 }
 
-static void check_partial_render(struct client *c, const struct drm_asahi_cmd_render *cmd)
+static void check_partial_render(struct client *c, const struct drm_asahi_cmd_render *frame)
 {
-	CHECK_EQ(run(c, as_render(*cmd)), 0);
+	struct drm_asahi_cmd_render cmd = *frame;
+
+	cmd.flags |= partial_render_flags();
+	CHECK_EQ(run(c, as_render(cmd)), 0);
 	CHECK_LE(3, model_get("render_partials"));
-	expect_render_fields(cmd);
+	expect_render_fields(&cmd);
 }
 
 TEST(tvb, partial_renders_save_and_resume_the_submitted_state)
@@ -128,7 +163,7 @@ TEST(tvb, partial_renders_with_more_renders_behind)
 	struct job job = {};
 
 	job_add(&job, render_needing(c, 3 * c->chip->tvb_first_blocks), NO_BARRIER, NO_BARRIER);
-	model_set("pause=1 jitter=5 render_suspend=1");
+	model_set("pause=1 jitter=5 %s", chip_has(RENDER_SUSPENSION) ? "render_suspend=1" : "");
 	for (int i = 0; i < RENDERS; i++)
 		done[i] = job_submit_fenced(c, queues[i % 2], &job);
 	model_set("pause=0");
@@ -138,7 +173,7 @@ TEST(tvb, partial_renders_with_more_renders_behind)
 	expect_all_answered(&seen);
 }
 
-TEST(tvb, repeated_requests_are_all_refused)
+TEST_IF(tvb, repeated_requests_are_all_refused, TVB_RETRIES)
 {
 	struct client *c = client_at_ceiling();
 	struct growth seen = growth_start();
@@ -156,7 +191,7 @@ TEST(tvb, repeated_requests_are_all_refused)
 	CHECK_LE(3, counted(seen.refusals));
 }
 
-TEST(tvb, requests_count_as_progress)
+TEST_IF(tvb, requests_count_as_progress, TVB_RETRIES)
 {
 	struct client *c = client_at_ceiling();
 	struct growth seen = growth_start();
@@ -180,7 +215,7 @@ TEST(tvb, memory_limit_fails_only_that_render)
 	CHECK_EQ(run(roomy, render_needing(roomy, 2 * ONE_PASS)), 0);
 	c = client_at_ceiling();
 	model_set("pause=1 tvb_min_blocks=%d", ONE_PASS);
-	failed = submit(c, c->queue, render_needing(c, 2 * ONE_PASS), 0);
+	failed = submit(c, c->queue, render_insisting(c, 2 * ONE_PASS), 0);
 	after = submit(c, c->queue, command_create(c, COMPUTE), 0);
 	sibling = submit(c, queue_create(c, DRM_ASAHI_PRIORITY_LOW), command_create(c, COMPUTE), 0);
 	bystander = submit(roomy, roomy->queue, render_needing(roomy, ONE_PASS), 0);
@@ -203,17 +238,17 @@ TEST(tvb, memory_limit_reaches_the_next_out_sync)
 	struct job job = {};
 	u32 last;
 
-	job_add_serial(&job, render_needing(c, 80));
+	job_add_serial(&job, render_insisting(c, 80));
 	model_set("pause=1 tvb_min_blocks=40");
 	job_submit(c, c->queue, &job);
 	last = submit(c, c->queue, command_create(c, COMPUTE), 0);
-	wait_in_flight(2);
+	wait_serial_in_flight(2);
 	model_set("pause=0");
 	CHECK_EQ(sync_result(c, last), ECANCELED);
 	gpu_enter(c);
 }
 
-TEST(tvb, minimum_of_a_frame_is_outside_the_budget)
+TEST_IF(tvb, minimum_of_a_frame_is_outside_the_budget, TVB_MINIMUM)
 {
 	struct client *c;
 
@@ -227,7 +262,7 @@ TEST(tvb, minimum_of_a_frame_is_outside_the_budget)
 
 static void check_odd_mode(const char *option, bool can_grow)
 {
-	struct client *c = can_grow ? client_open() : client_at_ceiling();
+	struct client *c = can_grow ? client_with_small_tvb() : client_at_ceiling();
 	struct growth seen = growth_start();
 
 	context("%s, %s", option, can_grow ? "growing" : "at the ceiling");
@@ -245,13 +280,15 @@ static void check_odd_mode(const char *option, bool can_grow)
 TEST(tvb, doubled_late_and_miscounted_requests)
 {
 	for (int can_grow = 1; can_grow >= 0; can_grow--) {
-		check_odd_mode("tvb_double_request", can_grow);
-		check_odd_mode("tvb_late_reply", can_grow);
+		if (chip_has(TVB_RETRIES)) {
+			check_odd_mode("tvb_double_request", can_grow);
+			check_odd_mode("tvb_late_reply", can_grow);
+		}
 		check_odd_mode("tvb_bad_counter", can_grow);
 	}
 }
 
-TEST(tvb, nothing_depends_on_the_inferred_counters)
+TEST_IF(tvb, nothing_depends_on_the_inferred_counters, TVB_STATISTICS)
 {
 	struct counter partials = counter_start("partial_renders");
 	u64 inferred = tvb_stat("partial_renders_inferred");
@@ -261,7 +298,7 @@ TEST(tvb, nothing_depends_on_the_inferred_counters)
 	CHECK_EQ(tvb_stat("partial_renders_inferred"), inferred);
 }
 
-TEST(tvb, request_from_no_render_is_refused)
+TEST_IF(tvb, request_from_no_render_is_refused, STRAY_REPORTS_PASS)
 {
 	const char *const kinds[] = { "tvb_odd_request", "tvb_wild_request", "tvb_idle_request" };
 	struct client *c = client_warm();
@@ -276,7 +313,7 @@ TEST(tvb, request_from_no_render_is_refused)
 	CHECK(counted(seen.growths));
 }
 
-TEST(tvb, doubled_memory_limit_fails_one_render)
+TEST_IF(tvb, doubled_memory_limit_fails_one_render, TVB_RETRIES)
 {
 	struct client *c = client_at_ceiling();
 	u64 reported = tvb_stat("memory_limits");
@@ -295,7 +332,7 @@ TEST(tvb, doubled_memory_limit_fails_one_render)
 	CHECK_EQ(tvb_stat("memory_limits") - reported, 1);
 }
 
-TEST(tvb, memory_limit_for_no_render_fails_nothing)
+TEST_IF(tvb, memory_limit_for_no_render_fails_nothing, STRAY_REPORTS_PASS)
 {
 	struct client *c = client_warm();
 	int log = log_open();
@@ -321,13 +358,16 @@ static void fail_all_growth(void)
 TEST(tvb, every_growth_allocation_fails)
 {
 	struct growth seen = growth_start();
-	struct client *c = client_open();
+	struct client *c = client_with_small_tvb();
+	/* A lane has had its reserve since it was made. */
+	unsigned int reserved_steps = chip_has(LENT_LANES);
 
 	fail_all_growth();
 	CHECK_EQ(run(c, render_needing(c, 300)), 0);
-	CHECK_EQ(counted(seen.growths), 0);
+	CHECK_LE(counted(seen.growths), reserved_steps);
 	CHECK(counted(seen.refusals));
-	CHECK_LE(300 / c->chip->tvb_first_blocks, counted(seen.partials));
+	CHECK_LE(300 / (c->chip->tvb_first_blocks + reserved_steps * c->chip->tvb_step),
+		 counted(seen.partials));
 
 	context("the frame's minimum was taken in the ioctl");
 	model_set("tvb_min_blocks=%d", UHD_MIN_BLOCKS);
@@ -342,7 +382,7 @@ TEST(tvb, every_growth_allocation_fails)
 TEST(tvb, some_growth_allocations_fail)
 {
 	struct growth seen = growth_start();
-	struct client *c = client_open();
+	struct client *c = client_with_small_tvb();
 
 	fail_all_growth();
 	file_write(debugfs_path("fail_tvb_growth/probability"), "20");
@@ -353,7 +393,7 @@ TEST(tvb, some_growth_allocations_fail)
 }
 
 /* Whichever render the firmware meets first must bring the TVB's set-up item. */
-TEST(tvb, two_queues_start_at_once_one_behind_a_fence)
+TEST_IF(tvb, two_queues_start_at_once_one_behind_a_fence, OWN_POOLS)
 {
 	struct client *c = client_open();
 	u32 second = queue_create(c, DRM_ASAHI_PRIORITY_MEDIUM), held, free;
@@ -369,7 +409,7 @@ TEST(tvb, two_queues_start_at_once_one_behind_a_fence)
 	CHECK_EQ(counted(inits), 1);
 }
 
-TEST(tvb, two_queues_start_at_once_one_behind_a_barrier)
+TEST_IF(tvb, two_queues_start_at_once_one_behind_a_barrier, OWN_POOLS)
 {
 	struct client *c = client_open();
 	u32 second = queue_create(c, DRM_ASAHI_PRIORITY_MEDIUM), held, free;
@@ -405,7 +445,7 @@ static u64 sum_of(const char *text, const char *marker, const char *field)
 
 TEST(tvb, debugfs_and_tracepoints_agree_with_the_firmware)
 {
-	enum { CEILING = 40 };
+	const unsigned int ceiling = size_within(40);
 	struct counter limits = counter_start("tvb_limit_events");
 	struct counter granted = counter_start("tvb_blocks_granted");
 	struct growth seen = growth_start();
@@ -413,26 +453,34 @@ TEST(tvb, debugfs_and_tracepoints_agree_with_the_firmware)
 		const char *name;
 		struct counter truth;
 		u64 before;
+		u64 own_before;
 	} rows[] = {
-		{ "requests", seen.requests, 0 },
-		{ "grants", seen.growths, 0 },
-		{ "refusals", seen.refusals, 0 },
-		{ "partial_renders_inferred", seen.partials, 0 },
-		{ "memory_limits", limits, 0 },
+		{ "requests", seen.requests, 0, 0 },
+		{ "grants", seen.growths, 0, 0 },
+		{ "refusals", seen.refusals, 0, 0 },
+		{ "memory_limits", limits, 0, 0 },
+		{ "partial_renders_inferred", seen.partials, 0, 0 },
 	};
+	size_t count = ARRAY_SIZE(rows) - !chip_has(TVB_STATISTICS);
 	char own_line[32], field[32];
 	const char *trace;
 	struct client *c;
+	u64 others;
 
-	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+	param_set("tvb_max_blocks", ceiling);
+	c = client_with_small_tvb();
+	snprintf(own_line, sizeof(own_line), " pid=%d ", getpid());
+	others = tvb_stat("blocks") - sum_of(file_read(debugfs_path("tvb")), own_line, " blocks=");
+	for (size_t i = 0; i < count; i++) {
+		snprintf(field, sizeof(field), " %s=", rows[i].name);
 		rows[i].before = tvb_stat(rows[i].name);
-	param_set("tvb_max_blocks", CEILING);
-	c = client_open();
+		rows[i].own_before = sum_of(file_read(debugfs_path("tvb")), own_line, field);
+	}
 	trace_start("agx:*");
 	for (int i = 0; i < 2; i++)
 		CHECK_EQ(run(c, render_needing(c, 200)), 0);
-	model_set("tvb_min_blocks=%d", 2 * CEILING);
-	CHECK_EQ(run(c, render_needing(c, 200)), ENOMEM);
+	model_set("tvb_min_blocks=%d", 2 * ceiling);
+	CHECK_EQ(run(c, render_insisting(c, 200)), ENOMEM);
 	driver_settle();
 
 	trace = trace_stop();
@@ -440,21 +488,22 @@ TEST(tvb, debugfs_and_tracepoints_agree_with_the_firmware)
 	CHECK_EQ(count_matches(trace, "agx_tvb_refusal:"), counted(seen.refusals));
 	CHECK_EQ(sum_of(trace, "agx_tvb_grant:", "given=") -
 		 sum_of(trace, "agx_tvb_grant:", "before="), counted(granted));
-	CHECK_EQ(sum_of(trace, "agx_tvb_overflow:", "_inferred="), counted(seen.partials));
+	CHECK_EQ(sum_of(trace, "agx_tvb_overflow:", "_inferred="),
+		 chip_has(TVB_STATISTICS) ? counted(seen.partials) : 0);
 	CHECK_EQ(sum_of(trace, "agx_tvb_overflow:", "memory_limit="), counted(limits));
 	CHECK_LT(sum_of(trace, "agx_tvb_reserve:", "before="),
 		 sum_of(trace, "agx_tvb_reserve:", "mapped="));
 
-	snprintf(own_line, sizeof(own_line), " pid=%d ", getpid());
-	CHECK_EQ(tvb_stat("blocks"), CEILING);
-	CHECK_EQ(sum_of(file_read(debugfs_path("tvb")), own_line, " given="), CEILING);
-	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+	CHECK_EQ(tvb_stat("blocks"), ceiling + (chip_has(OWN_POOLS) ? 0 : others));
+	CHECK_EQ(sum_of(file_read(debugfs_path("tvb")), own_line, " given="), ceiling);
+	for (size_t i = 0; i < count; i++) {
 		u64 truth = counted(rows[i].truth);
 
 		context("%s", rows[i].name);
 		snprintf(field, sizeof(field), " %s=", rows[i].name);
 		CHECK(truth);
 		CHECK_EQ(tvb_stat(rows[i].name) - rows[i].before, truth);
-		CHECK_EQ(sum_of(file_read(debugfs_path("tvb")), own_line, field), truth);
+		CHECK_EQ(sum_of(file_read(debugfs_path("tvb")), own_line, field),
+			 rows[i].own_before + truth);
 	}
 }

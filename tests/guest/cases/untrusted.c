@@ -13,7 +13,7 @@ TEST(untrusted, odd_notifications_signal_nothing)
 
 	model_set("pause=1");
 	for (enum kind kind = 0; kind < KINDS; kind++)
-		held[kind] = submit(c, c->queue, command_create(c, kind), 0);
+		held[kind] = submit_ahead(c, command_create(c, kind));
 	wait_in_flight(KINDS);
 
 	/* More than the event ring holds. */

@@ -67,6 +67,8 @@ TEST(usage, engine_time_follows_the_model)
 
 		context("%s", engines[e]);
 		CHECK_LT(0, recorded);
+		if (!strcmp(engines[e], "vertex") && !chip_has(VERTEX_TIME))
+			recorded = 0;
 		CHECK_LE(llabs((long long)(shown - recorded)), recorded / 10);
 		CHECK_EQ(usage(idle, "drm-engine", engines[e]), 0);
 	}
@@ -80,7 +82,7 @@ static void check_as_nobody(struct client *busy, struct client *idle)
 	MUST(prctl(PR_SET_DUMPABLE, 1));
 
 	held = usage(busy, "asahi-driver", "memory");
-	CHECK_LE(80 * SZ_1M, held);
+	CHECK_LE(busy->chip->pools_size, held);
 	CHECK_LE(64 * SZ_1M + held, usage(busy, "drm-resident", "memory"));
 	CHECK_LE(usage(busy, "drm-resident", "memory"), usage(busy, "drm-total", "memory"));
 	CHECK_EQ(usage(busy, "drm-total", "memory") - usage(idle, "drm-total", "memory"),
@@ -96,6 +98,7 @@ TEST(usage, memory_includes_the_drivers_share)
 	u64 pages;
 	pid_t child;
 
+	pass_first_render();
 	bo_bind(busy, &bo, va_alloc(busy, bo.size), BIND_RW);
 	pages = driver_stat("kernel_pages");
 	for (enum kind kind = 0; kind < KINDS; kind++)
@@ -117,11 +120,11 @@ TEST(usage, memory_includes_the_drivers_share)
 }
 
 /* Not with conservative=1. */
-TEST(reclaim, idle_pools_are_given_back_under_pressure)
+TEST_IF(reclaim, idle_pools_are_given_back_under_pressure, OWN_POOLS)
 {
 	struct client *c = client_warm();
 
-	CHECK_LE(80 * SZ_1M, usage(c, "asahi-driver", "memory"));
+	CHECK_LE(c->chip->pools_size, usage(c, "asahi-driver", "memory"));
 	do {
 		file_write("/proc/sys/vm/drop_caches", "2");
 		sleep_ms(500);

@@ -302,7 +302,10 @@ TEST(validator, warning_is_counted_and_the_job_runs)
 	debug_expect(log, "isp_dbias_base");
 }
 
-/* Returns the bad walks. The job gets as far as the GPU, where it faults. */
+/*
+ * Returns the bad walks. The job gets as far as the GPU, where it faults. If that would be the end
+ * of the GPU, its mistake is one that the model does not stumble over.
+ */
 static u64 run_bad_job_in_mode(const char *mode)
 {
 	struct client *c = client_open();
@@ -312,14 +315,20 @@ static u64 run_bad_job_in_mode(const char *mode)
 	struct job job = {};
 
 	file_write(VALIDATE_PATH, "%s", mode);
-	CHECK_EQ(run(c, as_compute(compute_at(VA_SPARE, 0))), EIO);
-	CHECK_EQ(counted(faults), 1);
+	if (chip_has(RECOVERY))
+		CHECK_EQ(run(c, as_compute(compute_at(VA_SPARE, 0))), EIO);
+	else
+		CHECK_EQ(run(c, samplers_overrun(c)), 0);
+	CHECK_EQ(counted(faults), chip_has(RECOVERY));
 
 	context("what protects the kernel and the firmware is still checked");
 	unaligned.compute.cdm_ctrl_stream_base += 2;
 	job_add_serial(&job, unaligned);
 	expect_job_refusal(c, &job, EINVAL, "cdm_ctrl_stream_base");
-	unfit.render.eot.usc = 0;
+	if (chip_has(STATE_RULES))
+		unfit.render.eot.usc = 0;
+	else
+		unfit = doomed(c);
 	CHECK_EQ(run(c, unfit), EINVAL);
 
 	CHECK_EQ(verdicts_since(before).jobs_failed, 0);

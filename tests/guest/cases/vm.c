@@ -24,7 +24,7 @@ TEST(vm, create_refusals)
 	refuse_kernel_range(c, "backwards", VA_SHADOW + size, VA_SHADOW);
 	refuse_kernel_range(c, "below vm_start", 0, size);
 	refuse_kernel_range(c, "beyond vm_end", end - size, end + GPU_PAGE);
-	for (size_t i = 0; i < ARRAY_SIZE(c->chip->reserved); i++) {
+	for (size_t i = 0; i < c->chip->reserved_count; i++) {
 		struct range reserved = c->chip->reserved[i];
 
 		refuse_kernel_range(c, "ends in a reserved range",
@@ -35,11 +35,25 @@ TEST(vm, create_refusals)
 	ACCEPT(c, VM_CREATE, &good);
 }
 
-TEST(vm, upstream_mesa_is_turned_away)
+TEST_IF(vm, upstream_mesa_is_turned_away, RENDERS_IN_KERNEL_RANGE)
 {
 	struct client *c = client_open();
 
 	refuse_kernel_range(c, "the top 32 GiB", c->params.vm_end - 32 * SZ_1G, c->params.vm_end);
+}
+
+/* Where both have the same kernel range, upstream's heap is what tells it apart. */
+TEST_IF(vm, upstream_mesa_is_turned_away_by_its_heap, LENT_LANES)
+{
+	struct client *c = client_open();
+	struct bo bo = bo_create(c, GPU_PAGE, 0);
+	struct drm_asahi_gem_bind_op fixed = { BIND_RO, bo.handle, 0, GPU_PAGE, VA_ZERO_PAGE };
+	struct drm_asahi_vm_bind args;
+
+	c->vm = vm_create(c->fd, c->chip->kernel);
+	bo_bind(c, &bo, VA_SHADERS - GPU_PAGE, BIND_RW);
+	args = bind_args(c, &fixed, 1);
+	expect_refusal(c, DRM_IOCTL_ASAHI_VM_BIND, &args, EINVAL, "addr");
 }
 
 TEST(vm, ids_belong_to_the_file)
@@ -74,6 +88,12 @@ TEST(vm, kernel_range_outside_the_render_window)
 	int log;
 
 	gpu_enter(c);
+	if (!chip_has(RENDERS_IN_KERNEL_RANGE)) {
+		CHECK_EQ(run(c, command_create(c, RENDER)), 0);
+		CHECK_EQ(counted(renders), 1);
+		return;
+	}
+
 	log = debug_open();
 	CHECK_EQ(run(c, command_create(c, RENDER)), EINVAL);
 	debug_expect(log, "kernel_start|kernel");
@@ -127,19 +147,15 @@ TEST(queue, destroy_refusals)
 	REFUSE(c, SUBMIT, job_args(&job, 0), queue_id, c->queue, ENOENT);
 }
 
-TEST(queue, priorities_reach_the_firmware)
+TEST_IF(queue, priorities_reach_the_firmware, PRIORITIES)
 {
-	static const char *const counters[] = {
-		[DRM_ASAHI_PRIORITY_LOW] = "works_priority3",
-		[DRM_ASAHI_PRIORITY_MEDIUM] = "works_priority2",
-	};
 	struct client *c = client_open();
 
-	for (unsigned int priority = 0; priority < ARRAY_SIZE(counters); priority++) {
+	for (unsigned int priority = 0; priority <= DRM_ASAHI_PRIORITY_MEDIUM; priority++) {
 		c->queue = queue_create(c, priority);
 		for (enum kind kind = 0; kind < KINDS; kind++) {
-			struct counter own = counter_start(counters[priority]);
-			struct counter other = counter_start(counters[!priority]);
+			struct counter own = counter_start(priority_counter(priority));
+			struct counter other = counter_start(priority_counter(!priority));
 
 			context("priority %u, kind %u", priority, kind);
 			CHECK_EQ(run(c, command_create(c, kind)), 0);

@@ -203,9 +203,12 @@ TEST(walker, million_blocks_cost_the_budget)
 	const u64 budget = validator_stat("budget");
 	struct client *c = client_open();
 	struct verdicts before = verdicts_start();
+	struct command cmd = spare_stream();
 
+	/* A firmware that must be told where the stream ends now has only the client's word. */
+	cmd.compute.cdm_ctrl_stream_end += SZ_1M * sizeof(u32);
 	*bind_barriers(c, SZ_1M) = WORD_CDM_TERMINATE;
-	CHECK_EQ(run(c, spare_stream()), 0);
+	CHECK_EQ(run(c, cmd), 0);
 	CHECK_EQ(verdicts_since(before).stopped, 1);
 	CHECK_EQ(verdicts_since(before).blocks, budget);
 

@@ -87,7 +87,8 @@ static struct client *client_alloc(int fd)
 	args.pointer = user_pointer(&c->params);
 	MUST(drmIoctl(fd, DRM_IOCTL_ASAHI_GET_PARAMS, &args));
 	c->fd = fd;
-	c->chip = chip_find(c->params.chip_id);
+	c->chip = this_chip();
+	CHECK_EQ(c->params.chip_id, c->chip->id);
 	c->heap_next = VA_HEAP;
 	return c;
 }

@@ -268,16 +268,18 @@ static __printf(2, 3) void result(bool ok, const char *format, ...)
 	passed &= ok;
 }
 
-static const char *const wraps[] = {
-	"wraps_channel", "wraps_lane", "wraps_control", "wraps_event", "wraps_log", "wraps_trace",
-	"wraps_stats",
-};
-
 static void report(u64 jobs, u64 commands, u64 completed)
 {
+	const char *const wraps[] = {
+		"wraps_channel", chip_has(LENT_LANES) ? "ring_swaps" : "wraps_lane", "wraps_control",
+		"wraps_event", "wraps_log", "wraps_trace", "wraps_stats",
+	};
+	/* Where the host resolves barriers, most of these serial jobs wait their turn to compute. */
+	u64 many = chip_has(FIRMWARE_BARRIERS) ? MIN_IN_FLIGHT : KINDS + 1;
+
 	result(jobs == jobs_per_round * WORKERS * ROUNDS && completed >= commands,
 	       "jobs_complete_in_order # %llu jobs of %llu commands", jobs, commands);
-	result(model_get("in_flight_max") >= MIN_IN_FLIGHT, "many_in_flight # at most %llu",
+	result(model_get("in_flight_max") >= many, "many_in_flight # at most %llu",
 	       model_get("in_flight_max"));
 	for (size_t i = 0; i < ARRAY_SIZE(wraps); i++)
 		result(model_get(wraps[i]), "%s # %llu times", wraps[i], model_get(wraps[i]));

@@ -11,10 +11,8 @@
 
 #define MODEL_DEFAULTS									\
 	"pause=0 work_ns=20000 jitter=0 inject=none retire=prompt drop_irq=0 "		\
-	"tvb_demand=0 tvb_min_blocks=0 tvb_retry=0 tvb_double_request=0 "		\
-	"tvb_late_reply=0 tvb_quiet=0 tvb_bad_counter=0 tvb_frame_minimum=0 "		\
-	"double_events=0 compute_exclusive=0 compute_ns=0 " HALT_DEFAULTS " "		\
-	"tvb_double_limit=0 render_suspend=0"
+	"tvb_demand=0 tvb_min_blocks=0 tvb_bad_counter=0 double_events=0 "		\
+	"compute_exclusive=0 compute_ns=0 inject_on=any inject_context=0"
 
 static struct {
 	const char *name;
@@ -23,6 +21,7 @@ static struct {
 	{ .name = "job_timeout_ms" },
 	{ .name = "tvb_max_blocks" },
 	{ .name = "tvb_budget_mb" },
+	{ .name = "lane_job_limit" },
 };
 
 static char *validate;
@@ -52,7 +51,7 @@ static void write_if_present(const char *path, const char *text)
 
 static void restore_defaults(void)
 {
-	model_set(MODEL_DEFAULTS);
+	model_set(MODEL_DEFAULTS " %s", this_chip()->model_defaults);
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
 		param_set(parameters[i].name, parameters[i].value);
 	file_write(VALIDATE_PATH, "%s", validate);
@@ -159,8 +158,13 @@ int main(int argc, char **argv)
 
 	for (int i = 1; i < argc; i++) {
 		for (const struct test *test = tests; test; test = test->next) {
-			if (selects(argv[i], test))
+			if (!selects(argv[i], test))
+				continue;
+			if (chip_has(test->needs))
 				passed &= run_test(test, ++number);
+			else
+				printf("ok %u - %s # SKIP %s\n", ++number, test->name,
+				       trait_absence(test->needs));
 		}
 	}
 	return passed ? EXIT_SUCCESS : EXIT_FAILURE;

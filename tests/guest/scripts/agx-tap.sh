@@ -15,6 +15,12 @@ contains() {
 	[[ $1 == *"$2"* ]] || { echo "expected '$2' in: $1" && return 1; }
 }
 
+# skip REASON: ends the case, which this machine cannot run.
+skip() {
+	echo "$1" >/tmp/case.skipped
+	exit 0
+}
+
 set_parameter() {
 	echo "$2" >"$PARAMETERS/$1"
 }
@@ -67,6 +73,7 @@ run_cases() {
 	echo "1..$#"
 	for name; do
 		# Not in a condition, which would switch errexit off.
+		: >/tmp/case.skipped
 		run_case "$name" >/tmp/case.out 2>&1
 		result=$?
 		if ((result)); then
@@ -74,7 +81,7 @@ run_cases() {
 			printf 'not '
 			status=1
 		fi
-		echo "ok $((++number)) - $group/$name"
+		echo "ok $((++number)) - $group/$name$(sed 's/^/ # SKIP /' /tmp/case.skipped)"
 	done
 	return "$status"
 }
