@@ -59,6 +59,8 @@ enum agx_activity {
  *	batch, and returns how many. The rest may go once others have retired; an
  *	error means that they never can.
  * @service_locked: answers the firmware, and reports what has finished and retired
+ * @longest_wait_locked: optional, for firmware that can lose a command and go on with
+ *	others; in jiffies, the longest that any has been next on its firmware queue
  * @find_hung_locked: the command likeliest to be holding the GPU up, or NULL
  * @show_stats_locked: prints "name: value" lines
  * @snapshot_locked: describes the firmware, its rings and its works, from memory alone
@@ -94,6 +96,7 @@ struct agx_backend {
 	int (*publish_locked)(struct agx_fw_queue *queue, struct agx_command *commands,
 			      unsigned int count);
 	enum agx_activity (*service_locked)(struct agx_fw *fw);
+	unsigned long (*longest_wait_locked)(struct agx_fw *fw);
 	const struct agx_command *(*find_hung_locked)(struct agx_fw *fw);
 	void (*show_stats_locked)(struct agx_fw *fw, struct seq_file *seq);
 	void (*snapshot_locked)(struct agx_fw *fw, struct agx_snapshot *snapshot);

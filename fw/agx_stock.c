@@ -109,6 +109,8 @@ static int agx_stock_create(struct agx_stock *stock)
 	guard(mutex)(stock->lock);
 	list_add_tail(&item->stock_link, &stock->spare);
 	stock->total++;
+	if (stock->ops->add)
+		stock->ops->add(stock, item);
 
 	return 0;
 }

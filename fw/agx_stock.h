@@ -57,12 +57,14 @@ struct agx_stock_item {
 /**
  * struct agx_stock_ops - what a stock's items are
  * @create: makes an item, outside &agx_stock.lock. May return an error pointer.
+ * @add: it joins the stock, under the lock; may be NULL
  * @destroy: frees one, outside the lock. NULL if items must never be freed.
  * @attach: sets an item up for its new borrower, under the lock; may be NULL
  * @detach: undoes that, under the lock
  */
 struct agx_stock_ops {
 	struct agx_stock_item *(*create)(struct agx_stock *stock, unsigned int index);
+	void (*add)(struct agx_stock *stock, struct agx_stock_item *item);
 	void (*destroy)(struct agx_stock *stock, struct agx_stock_item *item);
 	void (*attach)(struct agx_stock *stock, struct agx_stock_item *item);
 	void (*detach)(struct agx_stock *stock, struct agx_stock_item *item);

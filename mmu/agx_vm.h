@@ -149,7 +149,8 @@ void agx_vm_use_end(struct agx_vm *vm, struct agx_vm_use *use);
 
 /*
  * These remove all mappings of a VM, or those of @obj in the VMs of @file, as soon as the
- * uses begun so far have ended. They cannot fail, and never wait for the GPU.
+ * uses begun so far have ended. They cannot fail, and wait for the GPU only behind a bind
+ * that does.
  */
 void agx_vm_close(struct agx_vm *vm);
 void agx_vm_close_object(struct drm_gem_object *obj, struct drm_file *file);

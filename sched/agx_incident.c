@@ -108,14 +108,17 @@ void agx_incident_halt_locked(struct agx_incidents *incidents, const struct agx_
 		queue_work(system_dfl_wq, &incidents->event_work);
 }
 
-void agx_incident_hang_locked(struct agx_incidents *incidents, unsigned int timeout_ms,
+/* With @alone, other commands were still finishing. */
+void agx_incident_hang_locked(struct agx_incidents *incidents, unsigned int timeout_ms, bool alone,
 			      const struct agx_command *culprit)
 {
 	char text[AGX_CULPRIT_TEXT_SIZE];
 
 	agx_incident_record(incidents, AGX_FAILURE_HANG, NULL, culprit);
-	drm_err(incidents->drm, "GPU hang in %s: nothing has finished for %u ms (job_timeout_ms)\n",
-		agx_describe_culprit(culprit, text), timeout_ms);
+	drm_err(incidents->drm, "GPU hang in %s: %s for %u ms (%sjob_timeout_ms)\n",
+		agx_describe_culprit(culprit, text),
+		alone ? "it has stood still beside others" : "nothing has finished", timeout_ms,
+		alone ? "a multiple of " : "");
 }
 
 /* The device has failed, and its jobs are about to. */

@@ -49,7 +49,7 @@ struct agx_incidents {
 void agx_incidents_init(struct agx_incidents *incidents, struct drm_device *drm, struct agx_fw *fw);
 void agx_incident_halt_locked(struct agx_incidents *incidents, const struct agx_fault *fault,
 			      const struct agx_command *culprit);
-void agx_incident_hang_locked(struct agx_incidents *incidents, unsigned int timeout_ms,
+void agx_incident_hang_locked(struct agx_incidents *incidents, unsigned int timeout_ms, bool alone,
 			      const struct agx_command *culprit);
 void agx_incident_failure_locked(struct agx_incidents *incidents);
 

@@ -100,11 +100,16 @@ static void agx_scheduler_unblock(struct agx_scheduler *scheduler)
 
 static void agx_scheduler_check_watchdog(struct agx_scheduler *scheduler)
 {
-	unsigned int timeout_ms = agx_watchdog_expired(&scheduler->watchdog);
+	unsigned int ms = agx_watchdog_expired(&scheduler->watchdog);
+	struct agx_fw *fw = scheduler->fw;
+	bool alone = !ms;
 
-	if (timeout_ms && agx_fw_fail(scheduler->fw, AGX_FAILURE_HANG))
-		agx_incident_hang_locked(&scheduler->incidents, timeout_ms,
-					 scheduler->fw->backend->find_hung_locked(scheduler->fw));
+	if (alone && fw->backend->longest_wait_locked)
+		ms = agx_watchdog_overdue(fw->backend->longest_wait_locked(fw));
+
+	if (ms && agx_fw_fail(fw, AGX_FAILURE_HANG))
+		agx_incident_hang_locked(&scheduler->incidents, ms, alone,
+					 fw->backend->find_hung_locked(fw));
 }
 
 void agx_scheduler_service_locked(struct agx_scheduler *scheduler)
@@ -271,6 +276,8 @@ void agx_scheduler_suspend(struct agx_scheduler *scheduler)
 	scoped_guard(mutex, &scheduler->fw->lock)
 		scheduler->suspended = true;
 
+	/* If only the firmware's start-up has begun, the service has yet to note that. */
+	flush_work(&scheduler->service_work);
 	wait_event_idle(scheduler->idle_wait, !READ_ONCE(scheduler->watchdog.running));
 }
 

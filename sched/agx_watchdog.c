@@ -10,7 +10,8 @@
  * finished for a long time.
  *
  * A render that keeps asking for TVB blocks is alive, but could do so for ever,
- * so requests extend the time only to a multiple of it.
+ * so requests extend the time only to a multiple of it. The same multiple bounds
+ * one command's wait, where the firmware can lose it and go on with others.
  */
 
 #include <linux/jiffies.h>
@@ -79,4 +80,12 @@ unsigned int agx_watchdog_expired(const struct agx_watchdog *watchdog)
 		return 0;
 
 	return timeout_ms;
+}
+
+/* Returns the limit in ms if a command has @waited longer, in jiffies, or else 0. */
+unsigned int agx_watchdog_overdue(unsigned long waited)
+{
+	unsigned int limit_ms = AGX_WATCHDOG_GROWTH_FACTOR * READ_ONCE(agx_job_timeout_ms);
+
+	return waited > msecs_to_jiffies(limit_ms) ? limit_ms : 0;
 }

@@ -21,5 +21,6 @@ void agx_watchdog_stop(struct agx_watchdog *watchdog);
 void agx_watchdog_note_progress(struct agx_watchdog *watchdog);
 void agx_watchdog_note_growth(struct agx_watchdog *watchdog);
 unsigned int agx_watchdog_expired(const struct agx_watchdog *watchdog);
+unsigned int agx_watchdog_overdue(unsigned long waited);
 
 #endif /* AGX_WATCHDOG_H */

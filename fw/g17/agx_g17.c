@@ -146,6 +146,7 @@ const struct agx_backend agx_g17_backend = {
 	.unreserve_locked = agx_g17_unreserve_locked,
 	.publish_locked = agx_g17_publish_locked,
 	.service_locked = agx_g17_service_locked,
+	.longest_wait_locked = agx_g17_longest_wait_locked,
 	.find_hung_locked = agx_g17_find_hung_locked,
 	.show_stats_locked = agx_g17_show_stats_locked,
 	.snapshot_locked = agx_g17_snapshot_locked,

@@ -280,11 +280,12 @@ static struct agx_stock_item *agx_g17_compute_create(struct agx_stock *stock, un
 	agx_g17_compute_build(compute, index);
 	agx_g17_memory_map(&compute->lane.memory);
 
-	return agx_g17_lanes_add(&no_free_ptr(compute)->lane);
+	return &no_free_ptr(compute)->lane.item;
 }
 
 static const struct agx_stock_ops agx_g17_compute_ops = {
 	.create = agx_g17_compute_create,
+	.add = agx_g17_lanes_add,
 	.attach = agx_g17_lanes_attach,
 	.detach = agx_g17_lanes_detach,
 };

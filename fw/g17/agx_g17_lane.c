@@ -10,11 +10,14 @@
  */
 
 #include <linux/dev_printk.h>
+#include <linux/jiffies.h>
 
 #include "fw/g17/agx_g17.h"
 #include "fw/g17/agx_g17_channel.h"
 #include "fw/g17/agx_g17_lane.h"
 #include "fw/g17/agx_g17_vm.h"
+
+#define AGX_G17_CHORE_TIMEOUT	(10 * HZ)
 
 /* Begins a zeroed lane. The caller adds its memory, completes its view and maps it. */
 int agx_g17_lane_init(struct agx_g17_lane *lane, struct agx_g17 *g17,
@@ -60,7 +63,25 @@ void agx_g17_lane_lend_locked(struct agx_g17_lane *lane, struct agx_g17_vm *vm)
 
 	lane->vm = vm;
 	agx_view_show(&lane->view, vm ? vm->base.vm->space : NULL);
+	if (vm)
+		agx_g17_zero(agx_g17_memory_cpu(&lane->memory, AGX_G17_GPU_CLIENT_PAGE),
+			     AGX_PAGE_SIZE);
 	lane->type->lend(lane);
+}
+
+/* Other lanes may go on meanwhile, so the device's watchdog does not bound this. */
+static int agx_g17_lane_wait_for(struct agx_g17_lane *lane, const char *what)
+{
+	struct agx_fw *fw = &lane->g17->base;
+
+	if (time_before(jiffies, lane->moved_at + AGX_G17_CHORE_TIMEOUT))
+		return agx_g17_retry_soon_locked(lane->g17);
+
+	if (agx_fw_fail(fw, AGX_FAILURE_PROTOCOL))
+		dev_err(fw->dev, "the firmware has not %s queue %u\n", what,
+			lane->feeds[0].args.number);
+
+	return -EIO;
 }
 
 static bool agx_g17_is_registered(const struct agx_abi_sched_context *control)
@@ -95,6 +116,7 @@ static int agx_g17_lane_ask_for_release(struct agx_g17_lane *lane)
 	agx_destroy_context_encode(&record, &control, feed->args.control);
 	agx_g17_control_write_locked(g17, &record);
 	lane->release_ticket = agx_g17_control_send_locked(g17);
+	lane->moved_at = jiffies;
 
 	return 0;
 }
@@ -109,7 +131,7 @@ static int agx_g17_lane_rebuild(struct agx_g17_lane *lane)
 
 	scoped_guard(spinlock_irq, &g17->irq_lock)
 		if (!agx_g17_channel_passed(g17, AGX_G17_CONTROL, lane->release_ticket))
-			return agx_g17_retry_soon_locked(g17);
+			return agx_g17_lane_wait_for(lane, "released");
 
 	for (unsigned int i = 0; i < lane->type->feeds; i++)
 		agx_g17_feed_rebuild(&lane->feeds[i]);
@@ -127,7 +149,7 @@ static int agx_g17_lane_do_chores(struct agx_g17_lane *lane)
 
 	for (unsigned int i = 0; !lane->release_ticket && i < lane->type->feeds; i++)
 		if (!agx_g17_feed_is_idle(&lane->feeds[i]))
-			return agx_g17_retry_soon_locked(lane->g17);
+			return agx_g17_lane_wait_for(lane, "caught up with");
 
 	if (lane->stale)
 		return agx_g17_lane_rebuild(lane);

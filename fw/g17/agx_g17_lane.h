@@ -84,6 +84,8 @@ struct agx_g17_lane_type {
  * @ring_jobs: how many of those are in the present item rings
  * @stale: the firmware must release its feeds before their next job
  * @release_ticket: of the record that asks for that, or 0 before it is sent
+ * @moved_at: jiffies when a work last came first on it or finished, or a release was asked for;
+ *	under &agx_g17.irq_lock while it is busy
  * @busy_link: in &agx_g17.busy while it has unretired works
  * @published: works that it has ever had; changes under both locks
  * @finished: how many of those have finished; under &agx_g17.irq_lock
@@ -105,6 +107,7 @@ struct agx_g17_lane {
 	u32 ring_jobs;
 	bool stale;
 	u64 release_ticket;
+	unsigned long moved_at;
 	struct list_head busy_link;
 	u64 published;
 	u64 finished;

@@ -52,15 +52,11 @@ struct agx_g17 *agx_g17_of_stock(struct agx_stock *stock)
 	return to_agx_g17(container_of(stock->lock, struct agx_fw, lock));
 }
 
-/* The last step of creating a lane. */
-struct agx_stock_item *agx_g17_lanes_add(struct agx_g17_lane *lane)
+void agx_g17_lanes_add(struct agx_stock *stock, struct agx_stock_item *item)
 {
-	struct agx_g17_lanes *lanes = &lane->g17->lanes[lane->type->kind];
+	struct agx_g17_lanes *lanes = container_of(stock, struct agx_g17_lanes, stock);
 
-	guard(mutex)(&lane->g17->base.lock);
-	lanes->made[lanes->count++] = lane;
-
-	return &lane->item;
+	lanes->made[lanes->count++] = to_agx_g17_lane(item);
 }
 
 void agx_g17_lanes_attach(struct agx_stock *stock, struct agx_stock_item *item)

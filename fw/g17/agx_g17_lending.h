@@ -13,7 +13,7 @@ struct agx_stock_ops;
 
 /* For a kind's &struct agx_stock_ops, which has only its own way to create a lane. */
 struct agx_g17 *agx_g17_of_stock(struct agx_stock *stock);
-struct agx_stock_item *agx_g17_lanes_add(struct agx_g17_lane *lane);
+void agx_g17_lanes_add(struct agx_stock *stock, struct agx_stock_item *item);
 void agx_g17_lanes_attach(struct agx_stock *stock, struct agx_stock_item *item);
 void agx_g17_lanes_detach(struct agx_stock *stock, struct agx_stock_item *item);
 

@@ -57,10 +57,11 @@ void agx_g17_opening_init(struct agx_g17 *g17)
 	mutex_init(&g17->opening.prepare_lock);
 }
 
+/* No other compute lane can be made before this has succeeded. */
 static int agx_g17_prepare_primer(struct agx_g17 *g17)
 {
 	struct agx_g17_lanes *lanes = &g17->lanes[AGX_COMPUTE];
-	int err = READ_ONCE(lanes->count) ? 0 : agx_stock_add_spare(&lanes->stock);
+	int err = lanes->count ? 0 : agx_stock_add_spare(&lanes->stock);
 
 	return err ?: agx_g17_primer_prepare(&g17->opening.primer,
 					     agx_g17_compute_lane_pool(lanes->made[0]));

@@ -6,8 +6,8 @@
  * Shaders take their private memory from a pool, at fixed addresses in their lane's
  * context. The hardware has one set of cursors for all renders and one for all compute
  * jobs, and the host must not reset them. So the render lanes share one pool, only one
- * compute lane runs at a time, and no pool is ever cleared: a shader can find what
- * another client's has left there.
+ * compute lane runs at a time, and no pool is ever cleared: a shader can read and
+ * change what another client's keeps there.
  */
 
 #include "fw/g17/agx_g17_compute_enc.h"

@@ -197,7 +197,8 @@ static int agx_g17_publish_on_own_lane(struct agx_g17_queue *queue, struct agx_c
 	struct agx_g17_lane *lane;
 	int err = -EBUSY;
 
-	if ((!has_turn && !agx_g17_is_next(queue, line)) ||
+	/* A queue in its VM's line is past the device's. */
+	if ((!has_turn && queue->line != &queue->vm->line && !agx_g17_is_next(queue, line)) ||
 	    (computes && agx_g17_other_vm_computes(queue)))
 		return agx_g17_wait_in(queue, line, -EBUSY);
 

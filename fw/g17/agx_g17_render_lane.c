@@ -4,8 +4,8 @@
  * DOC: A18 Pro render lanes
  *
  * A render lane is a vertex feed, a fragment feed and a TVB, at the addresses that are
- * proven on hardware. The firmware is not told when it changes hands, but all that the
- * last client could write is zeroed.
+ * proven on hardware. The firmware is not told when it changes hands, but what the last
+ * client could write is zeroed, except for the TVB's page list and the operand pool.
  *
  * The init data names the opening lane, whose firmware objects are part of the start-up
  * memory. The first render has a form of its own there, and later ones would need yet
@@ -138,11 +138,12 @@ static struct agx_stock_item *agx_g17_render_create(struct agx_stock *stock, uns
 		agx_g17_render_lane_create(agx_g17_of_stock(stock),
 					   AGX_G17_FIRST_RENDER_LANE + index);
 
-	return IS_ERR(render) ? ERR_CAST(render) : agx_g17_lanes_add(&render->lane);
+	return IS_ERR(render) ? ERR_CAST(render) : &render->lane.item;
 }
 
 static const struct agx_stock_ops agx_g17_render_ops = {
 	.create = agx_g17_render_create,
+	.add = agx_g17_lanes_add,
 	.attach = agx_g17_lanes_attach,
 	.detach = agx_g17_lanes_detach,
 };

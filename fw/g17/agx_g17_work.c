@@ -9,6 +9,7 @@
  * and reports it, and the service retires the work. A lane's works finish in order.
  */
 
+#include <linux/jiffies.h>
 #include <linux/math64.h>
 #include <linux/timekeeping.h>
 
@@ -37,6 +38,8 @@ void agx_g17_work_enter_locked(struct agx_g17_lane *lane, struct agx_g17_work *w
 			list_add_tail(&lane->busy_link, &g17->busy);
 		lane->published++;
 	}
+	if (lane->finished + 1 == lane->published)
+		lane->moved_at = jiffies;
 
 	if (entries) {
 		memcpy(work->entries, entries, lane->type->feeds * sizeof(*entries));
@@ -111,6 +114,7 @@ bool agx_g17_lane_finish_works(struct agx_g17_lane *lane)
 		if (missing != AGX_G17_SIGNS)
 			return missing > AGX_G17_SIGN_REPORT || work->limit_ticket;
 
+		lane->moved_at = jiffies;
 		lane->g17->base.events->finished(work->command);
 	}
 
@@ -163,10 +167,31 @@ enum agx_activity agx_g17_retire_locked(struct agx_g17_lane *lane)
 	return agx_g17_lane_is_busy(lane) ? AGX_RUNNING : AGX_IDLE;
 }
 
-/* Work that has started comes before work that has not, and compute holds up the other engines. */
-static unsigned int agx_g17_work_suspicion(const struct agx_g17_work *work)
+/* A job that the firmware skips holds up nothing but its own lane. */
+unsigned long agx_g17_longest_wait_locked(struct agx_fw *fw)
 {
-	return agx_g17_work_times(work).start ? 1 + (work->command->kind == AGX_COMPUTE) : 0;
+	struct agx_g17 *g17 = to_agx_g17(fw);
+	unsigned long longest = 0;
+	struct agx_g17_lane *lane;
+
+	if (!agx_g17_is_open(&g17->opening))
+		return 0;
+
+	guard(spinlock_irq)(&g17->irq_lock);
+	list_for_each_entry(lane, &g17->busy, busy_link)
+		longest = max(longest, jiffies - lane->moved_at);
+
+	return longest;
+}
+
+/* Work that was skipped comes first, then work that has started; compute holds up all engines. */
+static unsigned int agx_g17_work_suspicion(const struct agx_g17_lane *lane,
+					   const struct agx_g17_work *work)
+{
+	if (agx_g17_work_times(work).start)
+		return 1 + (work->command->kind == AGX_COMPUTE);
+
+	return work->announced && agx_g17_feed_passed(lane->feeds, work->entries) ? 3 : 0;
 }
 
 /* The firmware never names a job. Of the likeliest, this is the oldest. */
@@ -186,7 +211,7 @@ const struct agx_command *agx_g17_find_hung_locked(struct agx_fw *fw)
 		if (lane->finished == lane->published)
 			continue;
 
-		suspicion = agx_g17_work_suspicion(work);
+		suspicion = agx_g17_work_suspicion(lane, work);
 		if (!culprit || suspicion > highest ||
 		    (suspicion == highest && work->published_at < culprit->published_at)) {
 			culprit = work;

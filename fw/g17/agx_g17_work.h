@@ -32,6 +32,7 @@ enum agx_g17_sign agx_g17_work_missing(struct agx_g17_lane *lane, const struct a
 bool agx_g17_lane_finish_works(struct agx_g17_lane *lane);
 
 enum agx_activity agx_g17_retire_locked(struct agx_g17_lane *lane);
+unsigned long agx_g17_longest_wait_locked(struct agx_fw *fw);
 const struct agx_command *agx_g17_find_hung_locked(struct agx_fw *fw);
 
 #endif /* AGX_G17_WORK_H */

@@ -129,7 +129,7 @@ static void explain_hang(const struct dump *dump, struct list *out)
 {
 	const struct dump_section *work = blamed_work(dump);
 
-	add_notice(out, "The GPU hung: nothing finished for %s ms (job_timeout_ms).",
+	add_notice(out, "The GPU hung: work did not finish in time, with job_timeout_ms at %s.",
 		   dump_text(dump->first[AGX_DUMP_PARAMETERS], "job_timeout_ms"));
 	explain_blame(dump->first[AGX_DUMP_INCIDENT], out);
 
