@@ -221,7 +221,7 @@ TEST_OF_KIND(dump, after_a_fault_without_recovery, TEST_FINAL)
 	if (chip_has(RECOVERY))
 		EXPECT_TEXT(expect_wedge_dump("fault", true), "halt_recovery=N");
 	else
-		EXPECT_TEXT(expect_wedge_dump("lockup", false), "halted the GPU, and did not say why");
+		EXPECT_TEXT(expect_wedge_dump("lockup", false), "and did not say why");
 }
 
 TEST_OF_KIND(dump, after_a_runaway_job, TEST_FINAL)

@@ -259,3 +259,22 @@ TEST_OF_KIND_IF(failure, skipped_job_wedges_the_device, TEST_FINAL, FATAL_REPORT
 	CHECK_EQ(run(c, command_create(c, COMPUTE)), ETIMEDOUT);
 	expect_wedged(c, log);
 }
+
+/* The other client's renders keep the device's own watchdog quiet. */
+TEST_OF_KIND_IF(failure, skipped_job_is_noticed_on_a_busy_gpu, TEST_FINAL, FATAL_REPORTS)
+{
+	struct client *c = client_warm(), *busy = client_warm();
+	struct command frame = command_create(busy, RENDER);
+	int log = log_open(), reason = log_open();
+	u32 skipped;
+
+	param_set("job_timeout_ms", 1500);
+	model_set("inject=skip inject_on=compute");
+	skipped = submit_as("skipped", c, COMPUTE);
+	MUST(prctl(PR_SET_NAME, "busy"));
+	WAIT_UNTIL(run(busy, frame));
+
+	CHECK_EQ(sync_result(c, skipped), ETIMEDOUT);
+	expect_wedged(c, log);
+	CHECK(strstr(log_read(reason, LOG_ERR), "stood still beside others"));
+}

@@ -167,7 +167,8 @@ LANES(compute_of_two_vms_takes_turns)
 		CHECK_EQ(sync_result(clients[vm], last[vm]), 0);
 
 	for (int i = 0; i < JOBS * JOBS; i++) {
-		const u64 *a = stamps_of(&stamps[0], i / JOBS), *b = stamps_of(&stamps[1], i % JOBS);
+		const u64 *a = stamps_of(&stamps[0], i / JOBS);
+		const u64 *b = stamps_of(&stamps[1], i % JOBS);
 
 		CHECK(a[STAMP_END] <= b[STAMP_START] || b[STAMP_END] <= a[STAMP_START]);
 	}

@@ -226,6 +226,7 @@ TEST(tvb, memory_limit_fails_only_that_render)
 	CHECK_EQ(sync_result(c, sibling), 0);
 	CHECK_EQ(sync_result(roomy, bystander), 0);
 	CHECK_EQ(counted(limits), 1);
+	driver_settle();
 	CHECK_EQ(tvb_stat("memory_limits") - reported, 1);
 
 	model_set("tvb_min_blocks=0");

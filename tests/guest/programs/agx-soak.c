@@ -271,10 +271,10 @@ static __printf(2, 3) void result(bool ok, const char *format, ...)
 static void report(u64 jobs, u64 commands, u64 completed)
 {
 	const char *const wraps[] = {
-		"wraps_channel", chip_has(LENT_LANES) ? "ring_swaps" : "wraps_lane", "wraps_control",
-		"wraps_event", "wraps_log", "wraps_trace", "wraps_stats",
+		"wraps_channel", chip_has(LENT_LANES) ? "ring_swaps" : "wraps_lane",
+		"wraps_control", "wraps_event", "wraps_log", "wraps_trace", "wraps_stats",
 	};
-	/* Where the host resolves barriers, most of these serial jobs wait their turn to compute. */
+	/* Where the host resolves barriers, most of these jobs wait their turn to compute. */
 	u64 many = chip_has(FIRMWARE_BARRIERS) ? MIN_IN_FLIGHT : KINDS + 1;
 
 	result(jobs == jobs_per_round * WORKERS * ROUNDS && completed >= commands,
