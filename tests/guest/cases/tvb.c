@@ -49,7 +49,8 @@ struct client *client_with_small_tvb(void)
 	do {
 		if (count == MAX_LANES)
 			FAIL("earlier cases have grown the TVBs of all lanes");
-		c = clients[count++] = client_open();
+		c = client_open();
+		clients[count++] = c;
 		CHECK_EQ(run(c, command_create(c, RENDER)), 0);
 	} while (model_get("render_tvb_blocks") != c->chip->tvb_first_blocks);
 

@@ -7,6 +7,10 @@
 #include "chip.h"
 #include "system.h"
 
+#define M4_RENDER_DEFAULTS								\
+	"tvb_retry=0 tvb_double_request=0 tvb_late_reply=0 tvb_quiet=0 tvb_frame_minimum=0 "	\
+	"tvb_double_limit=0 render_suspend=0"
+
 static const struct chip chips[] = {
 	{
 		.id = 0x8132,
@@ -14,9 +18,7 @@ static const struct chip chips[] = {
 			  BIT(OWN_POOLS) | BIT(RENDERS_IN_KERNEL_RANGE) | BIT(STATE_RULES) |
 			  BIT(RENDER_SUSPENSION) | BIT(VERTEX_TIME) | BIT(TVB_MINIMUM) |
 			  BIT(TVB_RETRIES) | BIT(TVB_STATISTICS) | BIT(STRAY_REPORTS_PASS),
-		.model_defaults = HALT_DEFAULTS " tvb_retry=0 tvb_double_request=0 "
-				  "tvb_late_reply=0 tvb_quiet=0 tvb_frame_minimum=0 "
-				  "tvb_double_limit=0 render_suspend=0",
+		.model_defaults = HALT_DEFAULTS " " M4_RENDER_DEFAULTS,
 		.generation = 16,
 		.variant = 'G',
 		.revision = 0x11,
