@@ -16,6 +16,8 @@ enum row_kind {
 	AGAINST_ITSELF,
 	/* A number that must not exceed the target. */
 	COUNT,
+	/* Only on the M4. The A18 Pro has a doorbell for each render, and a TLB for each lane. */
+	M4_COUNT,
 };
 
 static const struct row {
@@ -48,10 +50,10 @@ static const struct row {
 	  "a page at a buffer's end, against its start" },
 	{ "bind_size", measure_bind_size, AGAINST_ITSELF, 1.1,
 	  "a page of a large buffer, against a small one" },
-	{ "doorbells", count_doorbells, COUNT, 1, "for a batch of one kind and priority" },
+	{ "doorbells", count_doorbells, M4_COUNT, 1, "for a batch of one kind and priority" },
 	{ "submit_pages", count_submit_pages, COUNT, 0, "pages allocated in 100 steady submits" },
 	{ "submit_tlb", count_submit_tlb, COUNT, 0, "TLB invalidations in the same" },
-	{ "bind_tlb", count_bind_tlb, COUNT, 1, "TLB invalidations in a call of 1,000 binds" },
+	{ "bind_tlb", count_bind_tlb, M4_COUNT, 1, "TLB invalidations in a call of 1,000 binds" },
 	{ "idle_wakeups", count_idle_wakeups, COUNT, 0, "timers and workers in 10 idle seconds" },
 	{ "crowd_stalled", count_crowd_stalled, COUNT, 0,
 	  "clients of a busy crowd whose jobs fail" },
@@ -105,10 +107,20 @@ static double ratio_of(struct result result)
 	return (double)result.value / result.baseline;
 }
 
+static bool is_count(const struct row *row)
+{
+	return row->kind == COUNT || row->kind == M4_COUNT;
+}
+
+static bool has_target(const struct row *row)
+{
+	return row->target != NO_TARGET && (row->kind != M4_COUNT || this_chip()->generation == 16);
+}
+
 static bool meets_target(const struct row *row, struct result result)
 {
-	if (row->kind == COUNT)
-		return row->target == NO_TARGET || result.value <= row->target;
+	if (is_count(row))
+		return !has_target(row) || result.value <= row->target;
 
 	return ratio_of(result) <= row->target &&
 	       (row->kind == AGAINST_FLOOR || 1 / ratio_of(result) <= row->target);
@@ -117,12 +129,12 @@ static bool meets_target(const struct row *row, struct result result)
 static void print_row(const struct row *row, struct result result)
 {
 	printf("%-16s %10llu ", row->name, result.value);
-	if (row->kind == COUNT)
+	if (is_count(row))
 		printf("%16s ", "");
 	else
 		printf("%10llu %5.2f ", result.baseline, ratio_of(result));
 
-	if (row->target == NO_TARGET)
+	if (!has_target(row))
 		printf("%13s", "");
 	else
 		printf("%6g %-6s", row->target, meets_target(row, result) ? "met" : "MISSED");
@@ -137,7 +149,7 @@ static void write_json(const struct result *results)
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		fprintf(file, "%s\n  \"%s\": {\"driver\": %llu, ", i ? "," : "{", rows[i].name,
 			results[i].value);
-		if (rows[i].kind == COUNT)
+		if (is_count(&rows[i]))
 			fputs("\"floor\": null, \"ratio\": null}", file);
 		else
 			fprintf(file, "\"floor\": %llu, \"ratio\": %.3f}", results[i].baseline,
