@@ -38,7 +38,8 @@ kbuild() {
 	mkdir -p "$BUILD/$2"
 	"$RIG/env" make --no-print-directory -j "$(nproc)" -C "$kdir" M="$SOURCE" \
 		MO="$SOURCE/build/$2" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- W=1 \
-		KBUILD_EXTRA_SYMBOLS="$apple" CONFIG_DEBUG_INFO_BTF_MODULES= "${@:3}"
+		KBUILD_EXTRA_SYMBOLS="$apple" CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS="$QUICK_GCC" \
+		"${@:3}"
 }
 
 # make_tests model|guest OUTPUT [TARGET OR VARIABLE]...

@@ -17,6 +17,9 @@ unset MAKEFLAGS MAKELEVEL MFLAGS
 # The kernel series that the guest runs by default, and the oldest that the driver supports.
 export LINUX_SERIES=7.3 OLDEST_SERIES=7.2
 
+# These change no code. They spare GCC the source positions within macros, and most collecting.
+export QUICK_GCC="-ftrack-macro-expansion=0 --param=ggc-min-heapsize=524288"
+
 say() {
 	printf 'rig: %s\n' "$*" >&2
 }
