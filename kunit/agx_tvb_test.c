@@ -97,6 +97,7 @@ struct client {
 	struct entry entries[MAX_BLOCKS];
 	bool prepared;
 	bool refill_pending;
+	bool lent;
 
 	/* The reference. The firmware uses @bound blocks now, and has used up to @given. */
 	u32 mapped;
@@ -422,7 +423,7 @@ static u32 reclaimable(const struct fixture *f)
 
 	for (const struct client *client = f->clients; client < f->clients + CLIENTS; client++) {
 		blocks += client->mapped;
-		if (client->renders)
+		if (client->renders || client->lent)
 			blocks -= max(client->given, client->minimum);
 		else if (agx_conservative)
 			blocks -= client->given;
@@ -861,6 +862,8 @@ static struct client *lent_tvb(struct fixture *f)
 	f->lending = true;
 	f->fw.tvb.step = 10;
 	client->prepared = true;
+	client->lent = true;
+	client->minimum = INITIAL;
 	agx_tvb_init(&client->tvb, &f->manager, &client->fw_tvb, NULL);
 	KUNIT_ASSERT_EQ(f->test, agx_tvb_build(&client->tvb, INITIAL), 0);
 	hand_over(client, INITIAL);
@@ -884,6 +887,10 @@ static void lent_tvb_loses_only_its_reserve(struct kunit *test)
 	/* Half a step is of no use. */
 	f->fail_after = 5;
 	KUNIT_EXPECT_EQ(test, agx_tvb_grow(&client->tvb, client->bound), client->bound);
+
+	count(client, AGX_TVB_REQUESTS, 2);
+	count(client, AGX_TVB_GRANTS, 1);
+	count(client, AGX_TVB_REFUSALS, 1);
 	client->bound = 0;
 }
 
