@@ -19,6 +19,7 @@ SCRIPTS := $(patsubst scripts/%,$(O)/bin/%,$(wildcard scripts/*))
 all: $(PROGRAMS) $(SCRIPTS)
 
 $(O)/bin/agx-test: $(call objects,cases)
+$(O)/bin/agx-ioctl-fuzz: $(call objects,ioctls)
 $(O)/bin/agx-gles: LDLIBS += -lEGL -lGLESv2
 $(O)/bin/agx-vulkan: LDLIBS += -lvulkan
 $(O)/bin/agx-compositor: LDLIBS += -lEGL -lGLESv2 -l:libgbm.so.1

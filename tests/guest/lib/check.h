@@ -30,6 +30,10 @@ typedef __u64 u64;
 #define SZ_1M		BIT(20)
 #define SZ_1G		BIT(30)
 
+/* For words that threads or processes share. */
+#define LOAD(word)		__atomic_load_n(&(word), __ATOMIC_ACQUIRE)
+#define ADD(word, value)	__atomic_fetch_add(&(word), value, __ATOMIC_RELEASE)
+
 /*
  * No test asserts how long something takes. This bound only turns a wait that
  * would never end into a failure.

@@ -68,9 +68,6 @@ static u64 jobs_per_round;
 static unsigned int results;
 static bool passed = true;
 
-#define LOAD(word)		__atomic_load_n(&(word), __ATOMIC_ACQUIRE)
-#define ADD(word, value)	__atomic_fetch_add(&(word), value, __ATOMIC_RELEASE)
-
 static u64 *times_of(struct queue *queue, u64 job, unsigned int command)
 {
 	return stamps_of(&queue->stamps, job % WINDOW * MAX_COMMANDS + command);
