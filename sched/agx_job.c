@@ -16,6 +16,7 @@
  */
 
 #include <linux/dma-fence-unwrap.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 
 #include <drm/drm_print.h>
@@ -112,6 +113,7 @@ static void agx_job_follow_queue(struct agx_job *job)
 int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence)
 {
 	struct dma_fence_unwrap cursor;
+	unsigned long parts = 0;
 	struct dma_fence *part;
 	int err = 0;
 
@@ -125,10 +127,17 @@ int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence)
 		 * execution that the firmware does not keep. A barrier does, and with no
 		 * round trip through the host.
 		 */
-		if (part->context == agx_queue_id(job->queue))
+		if (part->context == agx_queue_id(job->queue)) {
 			agx_job_follow_queue(job);
-		else
-			err = drm_sched_job_add_dependency(&job->base, dma_fence_get(part));
+			continue;
+		}
+
+		/* A fence can have any number of parts, and each is held against all before it. */
+		if (parts++) {
+			cond_resched();
+			err = fatal_signal_pending(current) ? -EINTR : 0;
+		}
+		err = err ?: drm_sched_job_add_dependency(&job->base, dma_fence_get(part));
 	}
 
 	return err;

@@ -6,12 +6,15 @@
  * A submit's array has its inputs and then its outputs. An input must have its
  * fence already: Vulkan holds a wait-before-submit back in a thread of its own.
  * Outputs are looked up, and their timeline nodes allocated, before the job is
- * pushed, so that installing its fence cannot fail.
+ * pushed, so that installing its fence cannot fail. Each new point of a timeline
+ * walks all unsignalled ones, so only a submit's highest is added. That stands
+ * for the lower ones too.
  */
 
 #include <linux/dma-fence-chain.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/sort.h>
 #include <linux/uaccess.h>
 
 #include <drm/drm_syncobj.h>
@@ -88,11 +91,20 @@ static int agx_out_sync_init(struct drm_file *file, const struct drm_asahi_submi
 
 	/* As everywhere in DRM, point 0 treats the object as a binary one. */
 	output->point = sync.timeline_value;
+	output->index = index;
 	if (!output->point)
 		return 0;
 
-	output->node = dma_fence_chain_alloc();
+	/* dma_fence_chain_alloc() would not charge the client. */
+	output->node = kmalloc_obj(*output->node, GFP_KERNEL_ACCOUNT);
 	return output->node ? 0 : -ENOMEM;
+}
+
+static int agx_out_sync_compare(const void *left, const void *right)
+{
+	const struct agx_out_sync *a = left, *b = right;
+
+	return cmp_int(a->syncobj, b->syncobj) ?: cmp_int(a->index, b->index);
 }
 
 int agx_out_syncs_read(struct drm_file *file, const struct drm_asahi_submit *args,
@@ -112,13 +124,25 @@ int agx_out_syncs_read(struct drm_file *file, const struct drm_asahi_submit *arg
 		err = agx_out_sync_init(file, args, args->in_sync_count + outputs->count,
 					&outputs->syncs[outputs->count]);
 
+	if (!err && outputs->count > 1)
+		sort_nonatomic(outputs->syncs, outputs->count, sizeof(*outputs->syncs),
+			       agx_out_sync_compare, NULL);
+
 	return err;
 }
 
 void agx_out_syncs_install(struct agx_out_syncs *outputs, struct dma_fence *fence)
 {
 	for (u32 i = 0; i < outputs->count; i++) {
-		struct agx_out_sync *output = &outputs->syncs[i];
+		struct agx_out_sync *output = &outputs->syncs[i], *next = output + 1;
+
+		if (i + 1 < outputs->count) {
+			cond_resched();
+			if (next->syncobj == output->syncobj && next->node && output->node) {
+				next->point = max(next->point, output->point);
+				continue;
+			}
+		}
 
 		if (output->node)
 			drm_syncobj_add_point(output->syncobj, no_free_ptr(output->node), fence,

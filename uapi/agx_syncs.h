@@ -19,17 +19,19 @@ struct drm_syncobj;
  * @syncobj: a counted reference
  * @node: for a point of a timeline, or NULL
  * @point: which one
+ * @index: its place in the submit
  */
 struct agx_out_sync {
 	struct drm_syncobj *syncobj;
 	struct dma_fence_chain *node;
 	u64 point;
+	u32 index;
 };
 
 /**
  * struct agx_out_syncs - those of one submit; starts zeroed
  * @count: how many of @syncs have been read, the last perhaps in vain
- * @syncs: @few, or an allocation
+ * @syncs: @few, or an allocation; once all are read, sorted by sync object
  * @few: enough for most submits
  */
 struct agx_out_syncs {

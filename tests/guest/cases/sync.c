@@ -277,3 +277,37 @@ TEST(sync, any_number_of_outputs)
 		expect_job_refusal(c, &job, ENOENT, "handle");
 	}
 }
+
+/* Added one by one, the points would hold a processor for 2^29 steps. */
+TEST(sync, most_outputs_on_two_timelines)
+{
+	enum { MOST = 65536, POINTS = MOST / 2 };
+	static struct drm_asahi_sync syncs[1 + MOST];
+	struct client *c = client_open();
+	u32 rising = sync_create(c), falling = sync_create(c);
+	struct gate gate = gate_create(c);
+	struct drm_asahi_submit args;
+	struct job job = {};
+
+	syncs[0].handle = gate.sync;
+	for (u32 i = 0; i < MOST; i++)
+		syncs[1 + i] = (struct drm_asahi_sync){
+			.sync_type = DRM_ASAHI_SYNC_TIMELINE_SYNCOBJ,
+			.handle = i % 2 ? falling : rising,
+			.timeline_value = i % 2 ? POINTS - i / 2 : 1 + i / 2,
+		};
+	job_add_serial(&job, command_create(c, COMPUTE));
+	args = job_args(&job, c->queue);
+	args.syncs = user_pointer(syncs);
+	args.in_sync_count = 1;
+	args.out_sync_count = MOST;
+	ACCEPT(c, SUBMIT, &args);
+	CHECK_EQ(timeline_reached(c, rising), 0);
+	CHECK_EQ(timeline_reached(c, falling), 0);
+
+	gate_open(&gate);
+	timeline_wait(c, rising, 1);
+	timeline_wait(c, falling, POINTS);
+	CHECK_EQ(timeline_reached(c, rising), POINTS);
+	CHECK_EQ(timeline_reached(c, falling), POINTS);
+}
