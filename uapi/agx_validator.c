@@ -105,8 +105,9 @@ static void agx_log_finding(struct agx_validation *validation, const struct agx_
 	char text[AGX_FINDING_TEXT_SIZE];
 
 	if (error && __ratelimit(&validator->log_limit))
-		drm_warn(validator->drm, "%s[%d]: %s: %s\n", current->comm, task_tgid_nr(current),
-			 verdict, agx_finding_format(finding, text));
+		drm_warn(validator->drm, "%*pE[%d]: %s: %s\n", (int)strlen(current->comm),
+			 current->comm, task_tgid_nr(current), verdict,
+			 agx_finding_format(finding, text));
 	else if (drm_debug_enabled(DRM_UT_DRIVER))
 		drm_dbg_driver(validator->drm, "%s: %s\n", error ? verdict : "warning",
 			       agx_finding_format(finding, text));

@@ -159,7 +159,8 @@ TEST(validator, finding_is_logged_traced_and_shown)
 	int log = log_open();
 	struct job job = {};
 
-	MUST(prctl(PR_SET_NAME, "careless"));
+	/* A name must not be able to start a line of its own. */
+	MUST(prctl(PR_SET_NAME, "care\nless"));
 	job_add_serial(&job, command_create(c, RENDER));
 	job_add_serial(&job, cmd);
 	snprintf(finding, sizeof(finding),
@@ -167,10 +168,11 @@ TEST(validator, finding_is_logged_traced_and_shown)
 		 "the whole record must be bound with READ", VA_SPARE);
 
 	/* Earlier cases may have used up the rate limit. */
-	snprintf(expected, sizeof(expected), "careless[%d]: job fails: %s", getpid(), finding);
+	snprintf(expected, sizeof(expected), "care\\x5cnless[%d]: job fails: %s", getpid(),
+		 finding);
 	WAIT_UNTIL(job_run(c, &job) == EINVAL && strstr(log_read(log, LOG_WARNING), expected));
 
-	snprintf(expected, sizeof(expected), "last from careless[%d]: %s", getpid(), finding);
+	snprintf(expected, sizeof(expected), "last from care\\nless[%d]: %s", getpid(), finding);
 	CHECK(strstr(file_read(debugfs_path("validator")), expected));
 
 	trace_start("agx:agx_validator_finding agx:agx_job_submit");
