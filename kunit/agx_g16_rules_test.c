@@ -155,6 +155,8 @@ static const struct compute_rule_vector {
 	{ "flag", 1, 0x2000000000, .ioctl_field = "flags" },
 	{ "stream_unaligned", 0, 0x2000000002, .ioctl_field = "cdm_ctrl_stream_base" },
 	{ "no_stream", .fence_field = "cdm_ctrl_stream_base" },
+	{ "last_stream", 0, 0x10ffffffffc },
+	{ "stream_beyond_vm", 0, 0x11000000000, .fence_field = "cdm_ctrl_stream_base" },
 	{ "heap_unaligned", 0, 0x2000000000, 0x2100000004, 1, .fence_field = "sampler_heap" },
 	{ "heap_without_count", 0, 0x2000000000, 0x2100000000, .fence_field = "sampler_heap" },
 	{ "count_without_heap", 0, 0x2000000000, 0, 1, .fence_field = "sampler_heap" },

@@ -111,6 +111,9 @@ const char *agx_g16_compute_refusal(const struct drm_asahi_cmd_compute *cmd)
 {
 	if (!cmd->cdm_ctrl_stream_base)
 		return "cdm_ctrl_stream_base is 0";
+	/* Higher bits would run into the opcode of the jump to it. */
+	if (cmd->cdm_ctrl_stream_base >= AGX_VM_END)
+		return "cdm_ctrl_stream_base is beyond vm_end";
 
 	return sampler_refusal(cmd->sampler_heap, cmd->sampler_count);
 }
