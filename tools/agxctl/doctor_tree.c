@@ -171,9 +171,14 @@ struct finding check_boot_loader(void)
 	if (!node_is_enabled(node))
 		return failure(NEED_LOADER, "the boot loader has left the GPU's node disabled");
 
+	if (!node_reference(node, "power-domains", 0))
+		return failure(NEED_LOADER, "the GPU's node has no power domain");
+
 	flaw = judge_names(node, "reg", "reg-names", contract()->registers) ?:
 	       judge_names(node, "mboxes", "mbox-names", contract()->mailboxes) ?:
 	       judge_regions(node) ?: judge_properties(node);
+	if (!flaw && !node_reference(node, "mboxes", 0))
+		flaw = "the GPU's node has no mailbox";
 
 	return flaw ? failure(NEED_LOADER, "%s", flaw) : passed("the GPU's node is complete");
 }

@@ -82,6 +82,13 @@ static void plan_for_competitors(struct change *change)
 	}
 }
 
+/* A word that the user was told to add stays the user's to remove. */
+static bool user_keeps_word(const struct change *change)
+{
+	return change->from.editor == EDITOR_USER && change->to.mode == MODE_ALWAYS &&
+	       equal(config_kernel_word(&change->from), config_kernel_word(&change->to));
+}
+
 static void take_word_off(struct change *change)
 {
 	const char *word = config_kernel_word(&change->from);
@@ -93,12 +100,13 @@ static void take_word_off(struct change *change)
 		word = word ?: "initcall_blacklist=";
 	}
 
-	if (editor == EDITOR_NONE || (editor == EDITOR_USER && change->to.mode == MODE_ALWAYS &&
-				      equal(word, config_kernel_word(&change->to))))
+	if (editor == EDITOR_NONE || (editor == EDITOR_USER && user_keeps_word(change)))
 		return;
 
 	if (boot_loader_remove(editor, word))
 		note_done(change, "Took %s off the kernel's command line.", word);
+	else if (editor == EDITOR_GRUB_FOLDER && !boot_loader_has_own_file())
+		add_step(change, "Run 'update-grub', to take %s off the command line.", word);
 	else
 		add_step(change, "Take %s off " IN_THE_LOADER, word);
 }
@@ -109,7 +117,7 @@ static const char *put_word_on(struct change *change)
 	struct config *to = &change->to;
 	const char *word = config_kernel_word(to), *error;
 
-	to->editor = boot_loader_editor();
+	to->editor = user_keeps_word(change) ? EDITOR_USER : boot_loader_editor();
 	error = config_write(CONFIG_PATH, to);
 	if (error)
 		return error;
@@ -118,7 +126,8 @@ static const char *put_word_on(struct change *change)
 		return NULL;
 	}
 
-	add_step(change, "Put %s on " IN_THE_LOADER, word);
+	if (!user_keeps_word(change) || !list_has(split(read_line("/proc/cmdline"), " "), word))
+		add_step(change, "Put %s on " IN_THE_LOADER, word);
 	to->editor = EDITOR_USER;
 
 	return config_write(CONFIG_PATH, to);
@@ -141,6 +150,9 @@ static const char *replace_file(struct change *change)
 
 	if (change->from.mode != MODE_DISABLED && !change->from.edited)
 		note_done(change, "Removed %s.", CONFIG_PATH);
+	/* A line that the user added cannot be told from agxctl's own. */
+	list_for_each(module, change->from.modules)
+		note_done(change, "The line 'blacklist %s' no longer applies.", module);
 
 	return error ?: owned_file_remove(CONFIG_PATH) ?: owned_file_remove(THIS_BOOT_CONFIG_PATH);
 }
@@ -287,6 +299,9 @@ static enum status switch_to(enum mode mode, const struct invocation *invocation
 	if (error)
 		return fail(STATUS_UNAVAILABLE, "%s", error);
 
+	if (ownership == FILE_FOREIGN && strstr(read_whole(CONFIG_PATH, NULL) ?: "", "blacklist "))
+		add_step(&change, "%s may keep another driver out: look at its blacklist lines.",
+			 CONFIG_PATH);
 	if (mode != MODE_ALWAYS)
 		find_other_switches(&change);
 	check_initramfs(&change);

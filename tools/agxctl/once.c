@@ -56,19 +56,24 @@ static void wait_for_the_disk(void)
 
 static const char *use_up(struct config config)
 {
-	const char *error, *saved;
+	const char *error, *saved = NULL;
 
 	config.mode = MODE_ALWAYS;
 	error = config_write(THIS_BOOT_CONFIG_PATH, &config) ?:
 		(config.edited ? owned_file_set_aside(CONFIG_PATH, &saved) :
 				 owned_file_remove(CONFIG_PATH)) ?:
 		once_service_remove();
-	if (error)
+	if (error) {
 		owned_file_remove(THIS_BOOT_CONFIG_PATH);
-	else
-		wait_for_the_disk();
+		return error;
+	}
 
-	return error;
+	if (saved)
+		fprintf(stderr, "agxctl: kept the edited %s as %s, where it has no effect\n",
+			CONFIG_PATH, saved);
+	wait_for_the_disk();
+
+	return NULL;
 }
 
 static bool start_driver(void)

@@ -54,6 +54,16 @@ case_enable_refuses_an_unfit_machine() {
 	same "$(find /etc -name '*agx*')" ""
 }
 
+case_enable_refuses_a_node_without_suppliers() {
+	cover /etc "$NODE"
+	rm "$NODE/mboxes"
+	ctl 3 enable
+	says "nothing was changed"
+	rm "$NODE/power-domains"
+	ctl 3 enable
+	says "no power domain"
+}
+
 case_enable_needs_root() {
 	cover /etc
 	as_nobody
@@ -89,6 +99,44 @@ case_enable_keeps_what_the_user_wrote() {
 	says "$CONFIG.saved-1"
 	contains "$(<"$CONFIG.saved-1")" conservative=1
 	expect "no configuration" test ! -e "$CONFIG"
+}
+
+case_enable_tells_of_blacklist_lines_that_it_cannot_judge() {
+	cover /etc
+	ctl 0 enable
+	echo "blacklist mine" >>"$CONFIG"
+	ctl 0 disable
+	says "'blacklist mine' no longer applies"
+
+	sed '1i # A note.' "$FIXTURES/once/agxctl.conf" >"$CONFIG"
+	ctl 1 disable
+	says "$CONFIG may keep another driver out"
+}
+
+case_enable_leaves_the_users_word_to_the_user() {
+	cover /etc
+	add_built_in_rival
+	mock_grub words
+	mock update-grub false
+	ctl 1 enable
+
+	mock_grub words
+	echo "quiet $WORD" >booted
+	stand_over /proc/cmdline booted
+	ctl 0 enable
+	expect "no file for GRUB" test ! -e "$GRUB_FILE"
+	ctl 1 disable
+	says "1. Take $WORD off"
+}
+
+case_enable_is_undone_but_for_update_grub() {
+	cover /etc
+	add_built_in_rival
+	mock_grub words
+	ctl 0 enable
+	mock update-grub false
+	ctl 1 disable
+	says "1. Run 'update-grub'"
 }
 
 case_enable_leaves_a_later_format_alone() {
@@ -209,4 +257,14 @@ case_enable_once_is_gone_before_the_module_loads() {
 	expect "modprobe to have run and found no file" test -e left -a ! -s left
 	same "$(etc_digest)" "$before"
 	ctl_json 0 '. == {started: false}' boot
+}
+
+case_enable_once_tells_of_edits_that_it_drops() {
+	cover /etc
+	hide /run
+	ctl 1 enable --once
+	echo "options agx conservative=1" >>"$CONFIG"
+	mock modprobe false
+	ctl 1 boot
+	says "$CONFIG.saved-1"
 }
