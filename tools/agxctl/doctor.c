@@ -67,7 +67,8 @@ static struct finding check_bound_driver(void)
 		return warning("join the group that owns the node, usually render", "%s", error);
 	close(gpu.fd);
 	if (gpu.failure)
-		return failure(REBOOT_ADVICE, "the GPU has failed: %s", gpu.failure);
+		return failure(REBOOT_ADVICE "; docs/debugging.md explains the kernel's messages",
+			       "the GPU has failed: %s", gpu.failure);
 
 	return passed("agx drives the GPU, as %s", gpu.path);
 }

@@ -47,7 +47,16 @@ static struct list libraries_in(const char *folders)
 static const char *library_in_use(void)
 {
 	struct list folders = split(getenv("LD_LIBRARY_PATH"), ":");
+	struct list files = find_paths("/etc/ld.so.conf.d/*.conf");
 
+	list_for_each(file, files) {
+		struct list lines = split(read_whole(file, NULL), "\n");
+
+		list_for_each(line, lines) {
+			if (*line == '/')
+				list_add(&folders, line);
+		}
+	}
 	list_add(&folders, SYSTEM_FOLDERS);
 	list_for_each(folder, folders) {
 		const char *library = list_first(libraries_in(folder));
@@ -65,7 +74,7 @@ struct finding check_mesa(void)
 	const char *library = library_in_use();
 
 	if (library && is_fork(library))
-		return passed("%s is from the fork with M4 support", library);
+		return passed("%s is from the fork; which chips it knows is not checked", library);
 	if (library && equal(driver_parameter("allow_upstream_mesa"), "Y"))
 		return warning("on a Mac, remove allow_upstream_mesa=1: it is for the test rig",
 			       "%s is upstream Mesa, and is let through to the GPU", library);
@@ -73,8 +82,7 @@ struct finding check_mesa(void)
 	list_for_each(other, beside) {
 		if (is_fork(other))
 			return warning("to use it, put its folder in LD_LIBRARY_PATH",
-				       "the fork with M4 support is installed but not in use: %s",
-				       other);
+				       "the fork is installed but not in use: %s", other);
 	}
 
 	if (!library)

@@ -188,7 +188,7 @@ struct list dump_explain(const struct dump *dump)
 
 	explain_cause(dump, &out);
 	if (!dump_number(dump->first[AGX_DUMP_INCIDENT], "registers_read"))
-		add_notice(&out, "The fault registers were not read, since that is safe only while the firmware is halted.");
+		add_notice(&out, "The fault registers were not read, since that is safe only on an M4, while its firmware is halted.");
 	explain_outcome(dump->first[AGX_DUMP_OUTCOME], &out);
 	if (dump->unknown)
 		add_notice(&out, "A newer agxctl would show %zu more parts of this dump.",

@@ -137,9 +137,15 @@ case_doctor_mesa() {
 	local folder=/opt/fork/lib
 
 	diagnoses warning mesa "upstream Mesa" docs/mesa.md
+	mkdir -p /opt
+	hide /opt
 	mkdir -p "$folder"
-	trap 'rm -r /opt/fork' EXIT
 	printf '\177ELF\0Apple9 shader entries\0' >"$folder/libgallium-26.3.0.so"
 	diagnoses warning mesa "installed but not in use" LD_LIBRARY_PATH
 	LD_LIBRARY_PATH=$folder diagnoses ok mesa "$folder/libgallium-26.3.0.so"
+
+	cover /etc
+	mkdir -p /etc/ld.so.conf.d
+	echo "$folder" >/etc/ld.so.conf.d/00-fork.conf
+	diagnoses ok mesa "$folder/libgallium-26.3.0.so"
 }
