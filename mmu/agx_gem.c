@@ -166,6 +166,19 @@ static struct dma_buf *agx_gem_export(struct drm_gem_object *obj, int flags)
 	return drm_gem_prime_export(obj, flags);
 }
 
+/* DRM exports under a lock that all clients need, so the pages are obtained beforehand. */
+int agx_gem_prime_handle_to_fd(struct drm_device *drm, struct drm_file *file, u32 handle,
+			       u32 flags, int *fd)
+{
+	struct drm_gem_object *obj __free(agx_gem_put) = drm_gem_object_lookup(file, handle);
+	int err = 0;
+
+	if (obj && !agx_bo_is_private(to_agx_bo(obj)))
+		err = PTR_ERR_OR_ZERO(agx_bo_pin(to_agx_bo(obj)));
+
+	return err ?: drm_gem_prime_handle_to_fd(drm, file, handle, flags, fd);
+}
+
 static enum drm_gem_object_status agx_gem_status(struct drm_gem_object *obj)
 {
 	return READ_ONCE(to_agx_bo(obj)->frames) ? DRM_GEM_OBJECT_RESIDENT : 0;

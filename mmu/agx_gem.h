@@ -6,6 +6,8 @@
 
 struct agx_vm;
 
+DEFINE_FREE(agx_gem_put, struct drm_gem_object *, drm_gem_object_put(_T))
+
 /**
  * struct agx_bo - a buffer object
  * @base: the shmem helper's object
@@ -38,6 +40,8 @@ struct sg_table *agx_bo_pin(struct agx_bo *bo);
 
 /* For &struct drm_driver. */
 struct drm_gem_object *agx_gem_create_object(struct drm_device *drm, size_t size);
+int agx_gem_prime_handle_to_fd(struct drm_device *drm, struct drm_file *file, u32 handle,
+			       u32 flags, int *fd);
 struct drm_gem_object *agx_gem_prime_import_sg_table(struct drm_device *drm,
 						     struct dma_buf_attachment *attach,
 						     struct sg_table *sgt);

@@ -16,8 +16,6 @@
 
 #define AGX_GEM_FLAGS	(DRM_ASAHI_GEM_WRITEBACK | DRM_ASAHI_GEM_VM_PRIVATE)
 
-DEFINE_FREE(agx_gem_put, struct drm_gem_object *, drm_gem_object_put(_T))
-
 int agx_ioctl_gem_create(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct agx_sched_vm *vm __free(agx_sched_vm_put) = NULL;
