@@ -137,6 +137,7 @@ int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence)
 			cond_resched();
 			err = fatal_signal_pending(current) ? -EINTR : 0;
 		}
+		WRITE_ONCE(job->queue->has_waited, true);
 		err = err ?: drm_sched_job_add_dependency(&job->base, dma_fence_get(part));
 	}
 

@@ -18,6 +18,7 @@
  * the last. The entity is therefore always empty by the time it is destroyed.
  */
 
+#include <linux/rcupdate.h>
 #include <linux/slab.h>
 
 #include <drm/drm_device.h>
@@ -215,6 +216,9 @@ static void agx_queue_free(struct work_struct *work)
 	/* Whoever signalled the last fence may still be inside drm_sched, under this lock. */
 	spin_lock_irq(&queue->lock);
 	spin_unlock_irq(&queue->lock);
+	/* So may whoever signalled a dependency, under a spinlock that is not ours. */
+	if (queue->has_waited)
+		cond_synchronize_rcu(queue->released_at);
 
 	drm_sched_entity_fini(&queue->entity);
 	drm_sched_fini(&queue->sched);
@@ -298,6 +302,7 @@ static void agx_queue_release(struct kref *ref)
 {
 	struct agx_queue *queue = container_of(ref, typeof(*queue), ref);
 
+	queue->released_at = get_state_synchronize_rcu();
 	queue_work(queue->scheduler->fw->mmu->cleanup_wq, &queue->free_work);
 }
 

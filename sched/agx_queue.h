@@ -24,6 +24,8 @@ struct agx_usage;
  * @entity: the only one of @sched
  * @fence_context: of its jobs' hardware fences
  * @abandoned: its process was killed, so what is not yet published is cancelled
+ * @has_waited: a job has depended on a fence from elsewhere
+ * @released_at: the state of RCU when the last reference went
  * @free_work: frees it
  * @rcu: fences may read the scheduler's name for a grace period after signalling
  * @submit_lock: orders submits; outermost, and held across reclaim
@@ -50,6 +52,8 @@ struct agx_queue {
 	struct drm_sched_entity entity;
 	u64 fence_context;
 	bool abandoned;
+	bool has_waited;
+	unsigned long released_at;
 	struct work_struct free_work;
 	struct rcu_head rcu;
 
