@@ -152,7 +152,7 @@ static void agx_g17_render_send_tick(struct agx_g17 *g17, u64 serial, bool gpu_i
 	}
 }
 
-/* A partial render runs the fragment job early, so at every step that feed goes first. */
+/* A partial render runs the fragment job early, so its channel is committed first. */
 static void agx_g17_render_announce(struct agx_g17_render_lane *render, struct agx_g17_work *work,
 				    const struct agx_g17_render_args *args)
 {
@@ -166,7 +166,9 @@ static void agx_g17_render_announce(struct agx_g17_render_lane *render, struct a
 			    !args->serial || !agx_g17_lane_is_busy(lane));
 	agx_cache_write_word(renders->operand_count, AGX_G17_RENDER_QUEUES * (args->serial + 1));
 
-	for (int engine = AGX_ENGINE_FRAGMENT; engine >= AGX_ENGINE_VERTEX; engine--) {
+	for (int i = 0; i < AGX_G17_RENDER_QUEUES; i++) {
+		/* As in the reference, only the first render appends its fragment job first. */
+		enum agx_engine engine = args->serial ? i : AGX_ENGINE_FRAGMENT - i;
 		const struct agx_g17_job_args *job = &args->jobs[engine];
 		struct agx_g17_bind_item *bind = agx_g17_array_at(&renders->bind_items,
 								  job->bind_item);

@@ -180,8 +180,9 @@ void agx_g17_tiler_count(struct agx_g17_tiler *tiler, u32 index, u64 renders, bo
 			     (pool == AGX_G17_OPENING_LANE ? 0 : agx_cache_read_word(counter)));
 	agx_cache_write_word(tiler->render_count, renders);
 
-	if (agx_cache_read_word(&manager->page_count) ==
-	    AGX_G17_TVB_INITIAL_BLOCKS * AGX_TVB_BLOCK_PAGES)
+	/* The firmware's count lags behind a grant, so the host's own must agree. */
+	if (tiler->blocks == AGX_G17_TVB_INITIAL_BLOCKS &&
+	    agx_cache_read_word(&manager->page_count) == tiler->blocks * AGX_TVB_BLOCK_PAGES)
 		agx_g17_tvb_enter(tiler->entry, tiler->args);
 
 	/* Nobody knows whether this is needed. */
