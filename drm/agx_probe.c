@@ -8,7 +8,8 @@
  * undone by devm. Then the firmware is started, and from there on nothing is ever
  * undone: the module is pinned, and probe succeeds even if the GPU is unusable,
  * because a failed probe would cut the running firmware's power and free its
- * memory. For the same reason the driver cannot be unbound.
+ * memory. For the same reason the driver offers no unbinding. Nothing can stop
+ * root from unbinding the mailbox, which takes this driver along unsafely.
  */
 
 #include <linux/module.h>
