@@ -43,4 +43,14 @@ static inline const char *agx_render_stream_refusal(const struct drm_asahi_cmd_r
 	return "vdm_ctrl_stream_base is outside the render window";
 }
 
+static inline const char *agx_sampler_refusal(u64 heap, u32 count)
+{
+	if (heap % sizeof(u64))
+		return "sampler_heap is not a multiple of 8";
+	if (!heap != !count)
+		return "sampler_heap and sampler_count must both be 0, or neither";
+
+	return NULL;
+}
+
 #endif /* AGX_MESA_H */

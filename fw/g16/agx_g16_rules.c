@@ -58,16 +58,6 @@ static const char *zls_refusal(const struct drm_asahi_zls_buffer *zls, u32 layer
 	return NULL;
 }
 
-static const char *sampler_refusal(u64 heap, u32 count)
-{
-	if (!IS_ALIGNED(heap, ARRAY_ALIGN))
-		return "sampler_heap is not a multiple of 8";
-	if (!heap != !count)
-		return "sampler_heap and sampler_count must both be 0, or neither";
-
-	return NULL;
-}
-
 static const char *array_refusal(const struct drm_asahi_cmd_render *cmd)
 {
 	if (!cmd->isp_scissor_base)
@@ -79,7 +69,7 @@ static const char *array_refusal(const struct drm_asahi_cmd_render *cmd)
 	if (!IS_ALIGNED(cmd->isp_oclqry_base, ARRAY_ALIGN))
 		return "isp_oclqry_base is not a multiple of 8";
 
-	return sampler_refusal(cmd->sampler_heap, cmd->sampler_count);
+	return agx_sampler_refusal(cmd->sampler_heap, cmd->sampler_count);
 }
 
 /* Any pass can become a partial render, so the partial programs are not optional. */
@@ -115,5 +105,5 @@ const char *agx_g16_compute_refusal(const struct drm_asahi_cmd_compute *cmd)
 	if (cmd->cdm_ctrl_stream_base >= AGX_VM_END)
 		return "cdm_ctrl_stream_base is beyond vm_end";
 
-	return sampler_refusal(cmd->sampler_heap, cmd->sampler_count);
+	return agx_sampler_refusal(cmd->sampler_heap, cmd->sampler_count);
 }

@@ -53,11 +53,15 @@ void agx_g17_queue_destroy(struct agx_fw_queue *base)
 
 const char *agx_g17_check(struct agx_fw_queue *base, const struct agx_command *command)
 {
-	if (command->kind == AGX_COMPUTE)
-		return NULL;
+	const struct drm_asahi_cmd_compute *compute = &command->compute;
+	const struct drm_asahi_cmd_render *render = &command->render;
 
-	return agx_tile_buffer_refusal(&command->render) ?:
-	       agx_render_stream_refusal(&command->render, base->vm->upstream);
+	if (command->kind == AGX_COMPUTE)
+		return agx_sampler_refusal(compute->sampler_heap, compute->sampler_count);
+
+	return agx_tile_buffer_refusal(render) ?:
+	       agx_render_stream_refusal(render, base->vm->upstream) ?:
+	       agx_sampler_refusal(render->sampler_heap, render->sampler_count);
 }
 
 int agx_g17_reserve(struct agx_fw_queue *base, struct agx_command *command)

@@ -338,6 +338,19 @@ TEST(fields, render_failures)
 	CHECK_EQ(run(c, good), 0);
 }
 
+TEST(fields, sampler_failures)
+{
+	struct client *c = client_warm();
+	struct command render = full_render(c), compute = command_create(c, COMPUTE);
+
+	file_write(VALIDATE_PATH, "off");
+	SPOIL(failed, c, render, render.sampler_heap, c->data.va + 4);
+	SPOIL(failed, c, render, render.sampler_heap, 0);
+	SPOIL(failed, c, render, render.sampler_count, 0);
+	SPOIL(failed, c, compute, compute.sampler_heap, c->data.va);
+	SPOIL(failed, c, compute, compute.sampler_count, 1);
+}
+
 TEST_IF(fields, render_state_failures, STATE_RULES)
 {
 	struct client *c = client_warm();
@@ -349,9 +362,6 @@ TEST_IF(fields, render_state_failures, STATE_RULES)
 	SPOIL(failed, c, good, render.isp_scissor_base, c->data.va + 4);
 	SPOIL(failed, c, good, render.isp_dbias_base, c->data.va + 4);
 	SPOIL(failed, c, good, render.isp_oclqry_base, c->data.va + 4);
-	SPOIL(failed, c, good, render.sampler_heap, c->data.va + 4);
-	SPOIL(failed, c, good, render.sampler_heap, 0);
-	SPOIL(failed, c, good, render.sampler_count, 0);
 	SPOIL(failed, c, good, render.eot.usc, 0);
 	SPOIL(failed, c, good, render.partial_eot.usc, 0);
 	SPOIL(failed, c, good, render.partial_bg.usc, 0);
