@@ -137,8 +137,8 @@ case_doctor_mesa() {
 	local folder=/opt/fork/lib
 
 	diagnoses warning mesa "upstream Mesa" docs/mesa.md
-	mkdir -p /opt
-	hide /opt
+	mkdir -p /opt/fork
+	hide /opt/fork
 	mkdir -p "$folder"
 	printf '\177ELF\0Apple9 shader entries\0' >"$folder/libgallium-26.3.0.so"
 	diagnoses warning mesa "installed but not in use" LD_LIBRARY_PATH
