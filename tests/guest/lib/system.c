@@ -8,10 +8,12 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <syslog.h>
 #include <unistd.h>
 
+#include <linux/membarrier.h>
 #include <linux/udmabuf.h>
 
 #include "client.h"
@@ -146,10 +148,12 @@ void param_set(const char *name, u64 value)
 static bool driver_is_quiet(void)
 {
 	u64 runs = driver_stat("service_runs"), pages = driver_stat("kernel_pages");
+	u64 queues = driver_stat("queues");
 
 	for (int i = 0; i < QUIET_SAMPLES; i++) {
 		sleep_ms(QUIET_MS);
-		if (driver_stat("service_runs") != runs || driver_stat("kernel_pages") != pages)
+		if (driver_stat("service_runs") != runs || driver_stat("kernel_pages") != pages ||
+		    driver_stat("queues") != queues)
 			return false;
 	}
 	return true;
@@ -157,6 +161,8 @@ static bool driver_is_quiet(void)
 
 void driver_settle(void)
 {
+	/* This waits for an RCU grace period, as the freeing of a queue does. */
+	syscall(SYS_membarrier, MEMBARRIER_CMD_GLOBAL, 0, 0);
 	WAIT_UNTIL(driver_is_quiet());
 }
 
