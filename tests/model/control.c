@@ -163,7 +163,9 @@ static int run(struct model *m, const char *command, FILE *reply)
 	if (!strcmp(verb, "set"))
 		return control_set(m, command, false, reply);
 
-	next_word(&command, argument);
+	snprintf(argument, sizeof(argument), "%s", command + strspn(command, BLANKS));
+	for (size_t end = strlen(argument); end && strchr(BLANKS, argument[end - 1]); end--)
+		argument[end - 1] = '\0';
 	if (!strcmp(verb, "get"))
 		return print_counters(m, argument, reply);
 	if (!strcmp(verb, "counters"))

@@ -55,6 +55,11 @@ void phys_store(struct model *m, u64 pa, size_t size, u64 value)
 	phys_write(m, pa, &(u64){ htole64(value) }, size);
 }
 
+const u64 *phys_page(struct model *m, u64 pa)
+{
+	return ram(m, pa & UAT_ADDRESS_MASK, GPU_PAGE_SIZE);
+}
+
 static u64 rest_of_page(u64 va, u64 size)
 {
 	return MIN(size, GPU_PAGE_SIZE - va % GPU_PAGE_SIZE);

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
-#include <stdlib.h>
 
+#include "inspect.h"
 #include "steering.h"
-#include "uat.h"
 
 #define MAX_WORK_NS	(3600 * NS_PER_S)
 
@@ -81,23 +80,6 @@ unsigned int steering_take_injection(struct steering *s, unsigned int engine, un
 	return injection;
 }
 
-static int peek(struct steering *s, const char *argument, FILE *reply)
-{
-	struct mapping found;
-	char *end;
-	u64 va = strtoull(argument, &end, 16);
-
-	if (end == argument || *end || va % sizeof(u64)) {
-		fprintf(reply, "%s: not a hexadecimal multiple of 8", argument);
-		return -EINVAL;
-	}
-	if (!mem_translate(s->m, s->last_context, va, &found))
-		return -ENOENT;
-	fprintf(reply, "%lx %s%s", phys_load(s->m, found.pa, sizeof(u64)),
-		found.class & GPU_READABLE ? "r" : "", found.class & GPU_WRITABLE ? "w" : "");
-	return 0;
-}
-
 static int last(struct steering *s, const char *argument, FILE *reply)
 {
 	for (int i = 0; i < ENGINES; i++) {
@@ -113,9 +95,17 @@ static int last(struct steering *s, const char *argument, FILE *reply)
 int steering_command(struct steering *s, const char *verb, const char *argument, FILE *reply)
 {
 	if (!strcmp(verb, "peek"))
-		return peek(s, argument, reply);
+		return inspect_peek(s->m, s->last_context, argument, reply);
+	if (!strcmp(verb, "walk"))
+		return inspect_walk(s->m, s->last_context, argument, reply);
+	if (!strcmp(verb, "fill"))
+		return inspect_fill(s->m, s->last_context, argument, reply);
+	if (!strcmp(verb, "count"))
+		return inspect_count(s->m, s->last_context, argument, reply);
 	if (!strcmp(verb, "last"))
 		return last(s, argument, reply);
-	fprintf(reply, "%s: the commands are set, get, counters, audit, peek and last", verb);
+	fprintf(reply,
+		"%s: the commands are set, get, counters, audit, peek, walk, fill, count and last",
+		verb);
 	return -EINVAL;
 }

@@ -46,7 +46,7 @@ u64 steering_duration(struct steering *s, unsigned int engine);
 unsigned int steering_take_injection(struct steering *s, unsigned int engine, unsigned int context,
 				     u64 va);
 
-/* The commands "peek" and "last". Returns 0 or a negative errno. */
+/* The commands that inspect memory, and "last". Returns 0 or a negative errno. */
 int steering_command(struct steering *s, const char *verb, const char *argument, FILE *reply);
 
 #endif /* MODEL_STEERING_H */

@@ -7,6 +7,7 @@
  * found by the audit. As hardware may, the TLB refills an entry as soon as it
  * has been invalidated, so that it knows pages which no work has touched.
  */
+#include <endian.h>
 #include <stdlib.h>
 
 #include "uat.h"
@@ -18,6 +19,8 @@
 #define HALF_BITS		42
 #define HIGH_HALF		(~0ull << HALF_BITS)
 #define LEVELS			3
+#define ROOT_ENTRY_SPAN		BIT(36)
+#define HOST_WINDOW		(HIGH_HALF + UAT_HOST_ROOT_ENTRY * ROOT_ENTRY_SPAN)
 
 /* Marks a TLB entry that an audit has found stale. No leaf of a known class has this bit. */
 #define TLB_SUSPECT		BIT(63)
@@ -73,12 +76,19 @@ static bool context_word_ok(u64 word, unsigned int context)
 	return (word & ~UAT_ADDRESS_MASK) == ((u64)context << ASID_SHIFT | CONTEXT_VALID);
 }
 
+/* For each level, the highest and the lowest address bit of its index. */
+static const u8 index_bits[LEVELS][2] = { { 41, 36 }, { 35, 25 }, { 24, 14 } };
+
+static u64 root_word(struct model *m, unsigned int space)
+{
+	return space == SPACE_FW ? m->uat->fw_root | CONTEXT_VALID : context_word(m, space, false);
+}
+
 /* Returns the leaf, or 0 with the level that has no entry. @strict reports odd table entries. */
 static u64 walk(struct model *m, unsigned int space, u64 va, unsigned int *level, bool strict)
 {
-	static const u8 index_bits[LEVELS][2] = { { 41, 36 }, { 35, 25 }, { 24, 14 } };
 	bool fw = space == SPACE_FW;
-	u64 entry = fw ? m->uat->fw_root | CONTEXT_VALID : context_word(m, space, false);
+	u64 entry = root_word(m, space);
 
 	*level = 1;
 	if (!(entry & CONTEXT_VALID) || (va & HIGH_HALF) != (fw ? HIGH_HALF : 0))
@@ -98,6 +108,45 @@ static u64 walk(struct model *m, unsigned int space, u64 va, unsigned int *level
 				  "%s address %#lx: level %u entry is %#lx, expected a table's address with only bits 1:0 set",
 				  mem_space_name(space), va, *level, entry);
 	}
+}
+
+struct tour {
+	struct model *m;
+	u64 first;
+	u64 last;
+	uat_visitor *visit;
+	void *opaque;
+};
+
+/* @parent names the table, which covers the addresses from @base on. */
+static bool visit_table(const struct tour *tour, unsigned int level, u64 parent, u64 base)
+{
+	const u64 *table = phys_page(tour->m, parent);
+	u64 entries = level == 1 ? UAT_ROOT_ENTRIES : UAT_TABLE_ENTRIES;
+	u64 step = BIT(index_bits[level - 1][1]);
+
+	for (u64 i = 0, va = base; table && i < entries && va <= tour->last; i++, va += step) {
+		u64 entry = le64toh(__atomic_load_n(&table[i], __ATOMIC_ACQUIRE));
+		struct mapping page;
+
+		if ((entry & ENTRY_VALID) != ENTRY_VALID || va + step - 1 < tour->first)
+			continue;
+		page = (struct mapping){ entry & UAT_ADDRESS_MASK, entry, class_of(entry), level };
+		if (level < LEVELS ? !visit_table(tour, level + 1, entry, va) :
+				     !tour->visit(tour->opaque, va, &page))
+			return false;
+	}
+	return true;
+}
+
+void uat_visit(struct model *m, unsigned int space, u64 first, u64 last, uat_visitor *visit,
+	       void *opaque)
+{
+	const struct tour tour = { m, first, last, visit, opaque };
+	u64 root = root_word(m, space);
+
+	if (root & CONTEXT_VALID)
+		visit_table(&tour, 1, root, space == SPACE_FW ? HIGH_HALF : 0);
 }
 
 static u64 current_leaf(struct model *m, unsigned int space, u64 page)
@@ -327,18 +376,18 @@ void uat_audit(struct model *m)
 	audit_space(m, SPACE_FW);
 }
 
+static bool count_page(void *pages, u64 va, const struct mapping *page)
+{
+	++*(u64 *)pages;
+	return true;
+}
+
 static u64 count_fw_pages(void *owner)
 {
-	struct model *m = owner;
-	u64 middle = phys_load(m, m->uat->fw_root + 8 * UAT_HOST_ROOT_ENTRY, 8);
 	u64 pages = 0;
 
-	for (unsigned int i = 0; middle && i < UAT_TABLE_ENTRIES; i++) {
-		u64 table = phys_load(m, (middle & UAT_ADDRESS_MASK) + 8 * i, 8);
-
-		for (unsigned int j = 0; table && j < UAT_TABLE_ENTRIES; j++)
-			pages += phys_load(m, (table & UAT_ADDRESS_MASK) + 8 * j, 8) != 0;
-	}
+	uat_visit(owner, SPACE_FW, HOST_WINDOW, HOST_WINDOW + ROOT_ENTRY_SPAN - 1, count_page,
+		  &pages);
 	return pages;
 }
 

@@ -61,6 +61,13 @@ bool uat_check_context(struct model *m, unsigned int context, const char *user);
 void uat_hold_context(struct model *m, unsigned int context);
 void uat_release_context(struct model *m, unsigned int context);
 
+/* Returns whether to go on. */
+typedef bool uat_visitor(void *opaque, u64 va, const struct mapping *page);
+
+/* Visits in order each mapped page with an address from @first to @last. Leaves the TLB alone. */
+void uat_visit(struct model *m, unsigned int space, u64 first, u64 last, uat_visitor *visit,
+	       void *opaque);
+
 const char *mem_class_name(enum mem_class class);
 
 /* "firmware" or "context 7", valid until the next call. */
@@ -70,6 +77,9 @@ const char *mem_space_name(unsigned int space);
 u64 phys_load(struct model *m, u64 pa, size_t size);
 void phys_write(struct model *m, u64 pa, const void *from, size_t size);
 void phys_store(struct model *m, u64 pa, size_t size, u64 value);
+
+/* The words of the page that an entry or address @pa names, or NULL if it is not RAM. */
+const u64 *phys_page(struct model *m, u64 pa);
 
 /* Lets the guards know of a write by the model, within one page. */
 void guards_note_write(struct model *m, u64 pa, const void *from, size_t size);

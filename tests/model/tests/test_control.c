@@ -34,6 +34,9 @@ TEST(refuses_bad_commands_whole)
 	EXPECT_EQ(command(h, "last compute"), ENOENT);
 	EXPECT_EQ(command(h, "peek 4000"), ENOENT);
 	EXPECT_EQ(command(h, "peek xyz"), EINVAL);
+	EXPECT_EQ(command(h, "walk next 0"), EINVAL);
+	EXPECT_EQ(command(h, "fill 0 1 0"), EINVAL);
+	EXPECT_EQ(command(h, "count 4000 0 0"), EINVAL);
 	EXPECT_EQ(command(h, ""), EINVAL);
 	EXPECT_EQ(command(h, "counters"), 0);
 	host_finish(h, NULL);

@@ -141,3 +141,39 @@ TEST(peek_reads_as_the_last_work_would)
 	EXPECT(!strcmp(reply, "feed rw"));
 	host_finish(b.h, NULL);
 }
+
+static void expect_reply(struct host *h, const char *command, const char *expected)
+{
+	char reply[256];
+
+	if (model_command(h->model, command, reply, sizeof(reply)) || strcmp(reply, expected))
+		tap_fail(__FILE__, __LINE__, "%s: %s", command, reply);
+}
+
+TEST(walk_fill_and_count_see_what_is_mapped)
+{
+	const u64 last_pages = BIT(42) - 4 * GPU_PAGE_SIZE;
+	char reply[MODEL_CONTROL_SIZE - MODEL_CONTROL_TEXT];
+	struct bench b;
+	u64 pa;
+
+	bench_init(&b, "", false);
+	bench_run(&b);
+	pa = host_map(b.h, b.client.context, last_pages, 3 * GPU_PAGE_SIZE, GPU_RW);
+	host_reclass(b.h, b.client.context, last_pages, GPU_PAGE_SIZE, GPU_RO);
+	snprintf(reply, sizeof(reply), "3ffffff0000 %lx 1 r\n3ffffff4000 %llx 2 rw\n", pa,
+		 pa + GPU_PAGE_SIZE);
+	expect_reply(b.h, "walk last 20000000000", reply);
+	expect_reply(b.h, "walk last 3ffffffc000", "");
+	expect_reply(b.h, "fill 20000000000 3ffffff8000 feed", "");
+	expect_reply(b.h, "count 20000000000 40000000000 feed", "800 1800");
+	EXPECT_EQ(host_load(b.h, b.client.context, last_pages + GPU_PAGE_SIZE, 8), 0xfeed);
+
+	for (u64 page = 0; page < 300; page++)
+		host_map_pa(b.h, b.client.context, page * GPU_PAGE_SIZE, pa, GPU_PAGE_SIZE, GPU_WO);
+	EXPECT_EQ(model_command(b.h->model, "walk last 0", reply, sizeof(reply)), 0);
+	EXPECT(strstr(reply, "\n3fc000 ") && !strstr(reply, "\n400000 "));
+	EXPECT_EQ(model_command(b.h->model, "walk firmware 0", reply, sizeof(reply)), 0);
+	EXPECT(strstr(reply, "\nfffffc2000020000 300d60000 1 r\n"));
+	host_finish(b.h, NULL);
+}
