@@ -41,6 +41,7 @@ enum { SAMPLERS_FAMILY, SAMPLERS_REFERENCE };
 
 struct g16_computes {
 	u64 samplers;
+	u64 cached_times;
 };
 
 struct compute {
@@ -301,6 +302,8 @@ void g16_compute_start(struct g16_executor *x, struct g16_work *work)
 	x->workload.compute = c->command;
 	check_zeroed(x->m, c->status_page);
 	check_zeroed(x->m, c->preempt);
+	if (x->computes->cached_times)
+		memset(c->timestamps.internal, 0, sizeof(c->timestamps.internal));
 	g16_timestamps_start(x->m, &c->timestamps);
 }
 
@@ -370,6 +373,7 @@ struct g16_computes *g16_computes_create(struct g16_executor *x)
 	static const char *const sampler_layouts[] = { "family", "reference", NULL };
 	static const struct option options[] = {
 		{ "samplers", offsetof(struct g16_computes, samplers), .choices = sampler_layouts },
+		{ "cached_times", offsetof(struct g16_computes, cached_times), .max = 1 },
 		{}
 	};
 	struct g16_computes *computes = model_alloc(sizeof(*computes));

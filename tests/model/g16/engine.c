@@ -105,6 +105,7 @@ void g16_skip_aborted(struct g16 *g, struct g16_lane *lane)
 static void finish(struct g16 *g, struct g16_job *job)
 {
 	store_stamp(g, job);
+	g->last_finished[job->work.event_slot] = job->work.stamp;
 	g16_job_finished(g, job);
 	g16_skip_aborted(g, job->lane);
 }

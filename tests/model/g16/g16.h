@@ -21,7 +21,9 @@ enum { TRIGGER_CRASH, TRIGGER_HALT, TRIGGER_ALARM, TRIGGER_UNKNOWN_EVENT, TRIGGE
 	TRIGGER_FAULT_EVENT, TRIGGER_STRAY_HALT_EVENT, TRIGGER_UNKNOWN_MESSAGE };
 enum { HALT_EVENT_PROMPT, HALT_EVENT_LATE, HALT_EVENT_MISSING, HALT_EVENT_AFTER,
 	HALT_EVENT_BAD_COUNT };
-enum { HALT_LIST_EXACT, HALT_LIST_FINISHED, HALT_LIST_OMIT, HALT_LIST_UNKNOWN };
+enum { HALT_LIST_EXACT, HALT_LIST_FINISHED, HALT_LIST_OMIT, HALT_LIST_UNKNOWN,
+	HALT_LIST_PREVIOUS };
+enum { HALT_PHASE_PROMPT, HALT_PHASE_MISSING };
 enum { RECOVERY_ABORT, RECOVERY_COMPLETE, RECOVERY_NEVER, RECOVERY_DEAD_LANE, RECOVERY_CRASH,
 	RECOVERY_BAD_PHASE, RECOVERY_BAD_COUNT };
 
@@ -29,7 +31,7 @@ struct g16_options {
 	u64 board, tree, domain_on, asc, id, root;
 	u64 boot_stall, boot_crash, late_cursors, early_pool, ignore_stop;
 	u64 inject_address, trigger;
-	u64 halt_event, halt_list, recovery, fault_bank;
+	u64 halt_event, halt_list, halt_phase, recovery, fault_bank;
 	u64 reset_peaks;
 };
 
@@ -149,6 +151,7 @@ struct g16 {
 	struct map uuids;	/* every lane's, ever */
 	bool index_used[G16_CONTEXT_INDICES];
 	struct g16_lane *event_slots[G16_EVENT_SLOTS];
+	u32 last_finished[G16_EVENT_SLOTS];	/* stamp values, on whichever lane */
 
 	struct g16_engine_state engines[G16_ENGINES];
 	struct g16_jobs aborted;

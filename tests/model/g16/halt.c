@@ -67,6 +67,10 @@ static void write_list(struct g16 *g, struct g16_job *culprit)
 	}
 	if (g->opt.halt_list == HALT_LIST_FINISHED && culprit && culprit->work.ordinal)
 		put_entry(g, count++, LIST_VALID, culprit->work.event_slot, culprit->lane->stamp);
+	if (g->opt.halt_list == HALT_LIST_PREVIOUS && culprit &&
+	    g->last_finished[culprit->work.event_slot])
+		put_entry(g, count++, LIST_VALID, culprit->work.event_slot,
+			  g->last_finished[culprit->work.event_slot]);
 	if (g->opt.halt_list == HALT_LIST_UNKNOWN)
 		put_entry(g, count++, LIST_VALID, G16_EVENT_SLOTS - 1, UNKNOWN_STAMP);
 	put_entry(g, count, 0, 0, 0);
@@ -207,12 +211,15 @@ void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fa
 		record_fault(g, culprit, fault);
 	write_list(g, culprit);
 	mem_store(g->m, HALT_COUNT, ++g->count.halts);
-	set_phase(g, PHASE_HALTED);
+	halt->phase = PHASE_HALTED;
 	halt->since = g->m->now;
 	halt->event_slot = culprit ? (int)culprit->work.event_slot : NO_EVENT_SLOT;
 	halt->poll_timer.expired = poll_phase;
 	halt->event_timer.expired = event_expired;
-	timer_start(g->m, &halt->poll_timer, MIN_POLL_NS);
+	if (g->opt.halt_phase != HALT_PHASE_MISSING) {
+		set_phase(g, PHASE_HALTED);
+		timer_start(g->m, &halt->poll_timer, MIN_POLL_NS);
+	}
 	trace(g->m, "halt", "\"halts\":%lu,\"event_slot\":%d", g->count.halts, halt->event_slot);
 
 	g16_post_statistics(g, STATISTICS_HALT);

@@ -53,6 +53,17 @@ TEST(compute_reports_its_command_and_times)
 	host_finish(b.h, NULL);
 }
 
+TEST(compute_times_can_stay_in_the_firmwares_cache)
+{
+	struct bench b;
+
+	bench_init(&b, "cached_times=1", false);
+	bench_run(&b);
+	EXPECT(job_is_done(&b.job));
+	EXPECT_EQ(host_load(b.h, SPACE_FW, b.job.slot + COMPUTE_TIMES + 8, 8), 0);
+	host_finish(b.h, NULL);
+}
+
 TEST(compute_touches_its_samplers_on_request)
 {
 	struct bench b;

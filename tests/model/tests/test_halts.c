@@ -108,6 +108,7 @@ TEST(recovery_has_variants)
 		{ "halt_list=omit", 1, 1, false, true, false, true },
 		{ "recovery=complete", 1, 1, true, true, true, true },
 		{ "recovery=dead_lane", 1, 1, true, true, false, false },
+		{ "halt_phase=missing", 1, 1, true, false, false, false },
 		{ "recovery=never", 1, 1, true, false, false, false },
 		{ "recovery=crash", 1, 1, true, false, false, false },
 		{ "recovery=bad_phase", 1, 1, true, false, false, false },
@@ -190,6 +191,23 @@ TEST(an_injection_hits_the_chosen_work)
 	EXPECT(job_is_done(&b.job));
 	EXPECT(!next_job_runs(&b));
 	EXPECT_EQ(list_entry(&b, 1), entry_for(&b.job.compute.work));
+	host_finish(b.h, NULL);
+}
+
+TEST(a_halt_can_list_the_last_work_of_an_event_slots_earlier_lane)
+{
+	struct work_inputs earlier;
+	struct bench b;
+
+	start(&b, "halt_list=previous", false);
+	job_write(&b.job);
+	bench_run(&b);
+	earlier = b.job.compute.work;
+	host_queue_destroy(b.h, &b.queue);
+	host_queue_reset(b.h, &b.queue);
+	host_set(b.h, "inject=lockup");
+	EXPECT(!next_job_runs(&b));
+	EXPECT_EQ(list_entry(&b, 1), entry_for(&earlier));
 	host_finish(b.h, NULL);
 }
 
