@@ -86,6 +86,8 @@ bool g16_cursor_write(struct g16 *g, u64 offset, u32 value)
 		return false;
 	if (g->boot.state < BOOT_INIT_SENT)
 		*cursor = value;
+	else if (cursor == &channel->tail && g->m->dead)
+		*cursor = value;	/* The init message may have found garbage in it. */
 	else if (cursor == &channel->tail)
 		move_tail(g, channel, value);
 	else

@@ -4,7 +4,8 @@
 
 bool g16_is_stuck(const struct g16 *g)
 {
-	return g->m->dead || g->hung || g->fragment_stuck || g->halt.phase != PHASE_RUNNING;
+	return g->m->dead || g->boot.state != BOOT_READY || g->hung || g->fragment_stuck ||
+	       g->halt.phase != PHASE_RUNNING;
 }
 
 static bool engines_may_run(const struct g16 *g)

@@ -148,7 +148,7 @@ void g16_post_trace(struct g16 *g, const u8 record[G16_RECORD_SIZE]);
 /* How many halts there have been. */
 u64 g16_halt_count(const struct g16 *g);
 
-/* Halted, hung or dead: the host owes no reply now. */
+/* Not ready, halted, hung or dead: the host owes no reply now. */
 bool g16_is_stuck(const struct g16 *g);
 
 #endif /* MODEL_G16_WORK_H */

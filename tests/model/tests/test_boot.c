@@ -274,6 +274,24 @@ TEST(catches_a_cursor_that_was_not_reset)
 	wrong_register(HOST_BUILD, 0xd64098, 7, "boot-cursors");
 }
 
+TEST(survives_a_write_cursor_that_moves_on_from_garbage)
+{
+	struct host *h = boot_up_to(HOST_BUILD);
+
+	host_write_sgx(h, 0xd60000, 0xdeadbe00);
+	host_steps(h, HOST_INIT, HOST_INIT);
+	host_write_sgx(h, 0xd60000, 1);
+	host_finish(h, "boot-cursors");
+}
+
+TEST(posts_no_odd_event_before_it_is_ready)
+{
+	struct host *h = host_create("");
+
+	host_set(h, "tvb_odd_request=1");
+	expect_ready(h);
+}
+
 TEST(catches_a_write_to_a_firmware_cursor)
 {
 	wrong_register(HOST_BARRIER, 0xd64020, 0, "firmware-cursor");
