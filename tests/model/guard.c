@@ -11,12 +11,14 @@
 struct shadow {
 	unsigned int users;
 	u8 bytes[GPU_PAGE_SIZE];
+	bool owned[GPU_PAGE_SIZE];	/* by a guarded object */
 };
 
 struct guard {
 	struct guard *next;
 	struct span span;
 	bool has_bytes;
+	bool owns_bytes;
 	bool reported;
 	size_t pages;
 	u64 leaves[];
@@ -108,6 +110,47 @@ bool guard_bytes(struct model *m, struct guards *set, struct span span)
 	return add_guard(m, set, span, true);
 }
 
+static bool *owned_bytes(struct model *m, struct part part)
+{
+	return shadow_of(m, part.pa)->owned + part.pa % GPU_PAGE_SIZE;
+}
+
+static void set_owned(struct model *m, struct guard *guard, bool owned)
+{
+	guard->owns_bytes = owned;
+	for (size_t i = 0; i < guard->pages; i++)
+		memset(owned_bytes(m, part_of(guard, i)), owned, part_of(guard, i).size);
+}
+
+/* A new guard renews the shadow, and would hide that the host wrote over an older object. */
+bool guard_object(struct model *m, struct guards *set, struct span span)
+{
+	if (!guard_bytes(m, set, span))
+		return false;
+	for (size_t i = 0; i < set->first->pages; i++) {
+		struct part part = part_of(set->first, i);
+
+		if (memchr(owned_bytes(m, part), true, part.size)) {
+			violation(m, "overlap", "%s at %#lx shares memory with an object in use",
+				  span.name, span.va);
+			return true;
+		}
+	}
+	set_owned(m, set->first, true);
+	return true;
+}
+
+void guards_move(struct guards *to, struct guards *from)
+{
+	struct guard **end = &from->first;
+
+	while (*end)
+		end = &(*end)->next;
+	*end = to->first;
+	to->first = from->first;
+	from->first = NULL;
+}
+
 static bool bytes_intact(struct model *m, const struct guard *guard, struct part part)
 {
 	const u8 *now = m->machine.ram(m->machine.opaque, part.pa, part.size);
@@ -152,6 +195,8 @@ void guards_drop(struct model *m, struct guards *set)
 	while (set->first) {
 		struct guard *guard = set->first;
 
+		if (guard->owns_bytes)
+			set_owned(m, guard, false);
 		for (size_t i = 0; guard->has_bytes && i < guard->pages; i++)
 			drop_shadow(m, part_of(guard, i));
 		set->first = guard->next;

@@ -108,6 +108,8 @@ static bool kernel_access(struct model *m, struct span range, u8 *to, const u8 *
 				   size))
 			fatal(m, "not-ram", "%s: %s address %#lx leads to %#lx, which is not RAM",
 			      range.name, mem_space_name(range.space), va, found.pa);
+		else if (found.missed)
+			uat_check_announced(m, range.space, va, range.name);
 	}
 	return !m->dead;
 }

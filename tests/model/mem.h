@@ -37,12 +37,14 @@ enum mem_class {
  * @leaf: the leaf entry
  * @class: its class
  * @level: if unmapped, the level whose entry is missing: 1 (root) to 3 (leaf)
+ * @missed: it is mapped, and the TLB did not have it
  */
 struct mapping {
 	u64 pa;
 	u64 leaf;
 	enum mem_class class;
 	unsigned int level;
+	bool missed;
 };
 
 /* False if unmapped. Only a stale TLB entry or a malformed table is a violation. */
@@ -125,6 +127,12 @@ bool guard_mapping(struct model *m, struct guards *set, struct span range);
 
 /* It must keep its bytes as well ("live-modified"). */
 bool guard_bytes(struct model *m, struct guards *set, struct span range);
+
+/* The same for an object that shares no byte with another such object ("overlap"). */
+bool guard_object(struct model *m, struct guards *set, struct span range);
+
+/* Empties @from into @to. */
+void guards_move(struct guards *to, struct guards *from);
 
 /* Reports each guard that the host has broken, once. */
 void guards_check(struct model *m, struct guards *set);

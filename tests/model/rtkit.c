@@ -159,6 +159,7 @@ static bool start_endpoint(struct rtkit *rtkit, u64 message)
 		return false;
 
 	rtkit->started |= BIT(endpoint);
+	rtkit->started_at = rtkit->m->now;
 	if (endpoint == EP_CRASHLOG && !rtkit->late_crashlog)
 		announce_crash_buffer(rtkit);
 	try_power_on(rtkit);

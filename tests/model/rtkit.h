@@ -69,6 +69,7 @@ struct rtkit_message {
  * @late_crashlog: an option: announce the crash buffer after the power state
  * @state: how far the handshake is
  * @started: the endpoints that the host has started
+ * @started_at: when it started the last of them
  * @host_on: the host's power state is "on"
  * @announced: the crash buffer has been announced
  * @echoed: the host has echoed that
@@ -88,6 +89,7 @@ struct rtkit {
 	u64 late_crashlog;
 	enum rtkit_state state;
 	u64 started;
+	u64 started_at;
 	bool host_on;
 	bool announced;
 	bool echoed;

@@ -166,6 +166,8 @@ static void report_stale(struct model *m, unsigned int space, u64 page, u64 cach
 static void forget_space(struct uat *uat, unsigned int space)
 {
 	map_clear(&uat->tlb[space]);
+	map_clear(&uat->surveys[space].pages);
+	uat->surveys[space].due = UINT64_MAX;
 	if (space != SPACE_FW) {
 		uat->contexts[space].cached = 0;
 		uat->contexts[space].suspect = false;
@@ -247,10 +249,49 @@ bool mem_translate(struct model *m, unsigned int space, u64 va, struct mapping *
 		fill(m, space, page, leaf);
 	}
 
+	mapping->missed = leaf && !cached;
 	mapping->leaf = leaf;
 	mapping->class = class_of(leaf);
 	mapping->pa = (leaf & UAT_ADDRESS_MASK) + va % GPU_PAGE_SIZE;
 	return leaf;
+}
+
+static bool note_page(void *pages, u64 va, const struct mapping *mapping)
+{
+	u64 page = va >> GPU_PAGE_SHIFT;
+
+	map_put(pages, page / 64, map_get(pages, page / 64) | BIT(page % 64));
+	return true;
+}
+
+/* An invalidation by address would have put the page into the TLB. */
+void uat_check_announced(struct model *m, unsigned int space, u64 va, const char *name)
+{
+	struct uat_survey *survey = &m->uat->surveys[space];
+	u64 root_entry = BIT(va / ROOT_ENTRY_SPAN % UAT_ROOT_ENTRIES);
+	u64 page = va >> GPU_PAGE_SHIFT;
+
+	if (!m->uat->remembers_holes)
+		return;
+	if (survey->due & root_entry)
+		uat_visit(m, space, va & -ROOT_ENTRY_SPAN, va | (ROOT_ENTRY_SPAN - 1), note_page,
+			  &survey->pages);
+	survey->due &= ~root_entry;
+	if (!(map_get(&survey->pages, page / 64) & BIT(page % 64)))
+		violation(m, "tlb-new",
+			  "%s: %s address %#lx was mapped, and the TLB was not invalidated", name,
+			  mem_space_name(space), va);
+}
+
+void uat_check_high_root(struct model *m, unsigned int context)
+{
+	static const u64 empty[UAT_ROOT_ENTRIES];
+	u64 word = context_word(m, context, true);
+	const u64 *root = phys_page(m, word);
+
+	if (!root || memcmp(root, empty, sizeof(empty)))
+		violation(m, "high-root", "context %u's high word, %#lx, names no empty table",
+			  context, word);
 }
 
 bool uat_check_context(struct model *m, unsigned int context, const char *user)

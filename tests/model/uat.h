@@ -26,12 +26,24 @@ struct uat_context {
 };
 
 /**
+ * struct uat_survey - the pages that a space had mapped after an invalidation
+ * @due: the root entries whose pages are yet to be noted, on their next use
+ * @pages: page number / 64 to a bit for each of those pages
+ */
+struct uat_survey {
+	u64 due;
+	struct map pages;
+};
+
+/**
  * struct uat - the MMU
  * @context_table: physical address of the context table
  * @fw_root: physical address of the firmware's root
  * @on: the firmware has been started and not stopped
  * @fw_frozen: the firmware ignored a request to stop, so none of its pages may go
+ * @remembers_holes: a new mapping of the kernel's must be followed by an invalidation
  * @tlb: page number to leaf entry, for each space
+ * @surveys: what each space had mapped when it was last invalidated as a whole
  * @contexts: the contexts
  * @shadows: page number to the guards' copy of that physical page
  * @invalidations: how many of each kind there have been
@@ -41,7 +53,9 @@ struct uat {
 	u64 fw_root;
 	bool on;
 	bool fw_frozen;
+	bool remembers_holes;
 	struct map tlb[CONTEXTS + 1];
+	struct uat_survey surveys[CONTEXTS + 1];
 	struct uat_context contexts[CONTEXTS];
 	struct map shadows;
 	u64 invalidations[MODEL_TLBI_VAAE1OS + 1];
@@ -56,6 +70,12 @@ void uat_audit(struct model *m);
 
 /* Fatal unless both words are valid and have the right ASID. */
 bool uat_check_context(struct model *m, unsigned int context, const char *user);
+
+/* Reports a high root that is no empty table. */
+void uat_check_high_root(struct model *m, unsigned int context);
+
+/* For a page of the kernel's that missed the TLB: reports it if no invalidation followed it. */
+void uat_check_announced(struct model *m, unsigned int space, u64 va, const char *name);
 
 /* While a context is held, its entry must not change. */
 void uat_hold_context(struct model *m, unsigned int context);

@@ -3,6 +3,8 @@
 #include "g16.h"
 
 #define CRASH_BUFFER_OFFSET	0x120000
+#define HANDOFF_UNK_638		0x638
+#define CONTEXT_ENTRY_SIZE	16
 
 #define MESSAGE_INIT		0x81
 #define MESSAGE_WORK		0x83
@@ -29,7 +31,7 @@
 #define SCRIBBLE		0xa5
 
 #define STEP_NS			(2 * NS_PER_MS)
-#define OPENING_SLEEP_NS	(99 * NS_PER_MS)
+#define SLEEP_NS		(99 * NS_PER_MS)
 
 #define WORD(va, name)		FW_SPAN(va, 4, FW_RW | FW_SHARED_RO, name)
 
@@ -61,15 +63,16 @@ static void write_root(struct g16 *g)
 {
 	for (u64 i = 0; root_entry(g, i); i++)
 		phys_store(g->m, G16_PAGETABLES + 8 * i, 8, root_entry(g, i));
+	g->boot.has_root = true;
 }
 
 static void check_pagetables(struct g16 *g)
 {
 	for (u64 i = 0; i < G16_PAGETABLES_SIZE / 8; i++) {
 		u64 entry = phys_load(g->m, G16_PAGETABLES + 8 * i, 8);
-		u64 expected = root_entry(g, i);
+		u64 expected = g->boot.has_root ? root_entry(g, i) : 0;
 
-		if (i == UAT_HOST_ROOT_ENTRY && !expected && entry)
+		if (g->boot.has_root && i == UAT_HOST_ROOT_ENTRY && !expected && entry)
 			expected = G16_L2 | 3;
 		if (entry != expected) {
 			fatal(g->m, "firmware-tables",
@@ -80,19 +83,51 @@ static void check_pagetables(struct g16 *g)
 	}
 }
 
+static void check_untouched(struct g16 *g, u64 pa, u64 size, const char *name)
+{
+	for (u64 offset = 0; offset < size; offset += 8)
+		if (phys_load(g->m, pa + offset, 8))
+			fatal(g->m, "boot-order", "the host wrote to %s too early, at %#lx", name,
+			      pa + offset);
+}
+
+/* The firmware sets up its tables while it boots, so the host must wait for the handshake. */
+static void set_up_tables(struct g16 *g)
+{
+	check_pagetables(g);
+	check_untouched(g, G16_L2, GPU_PAGE_SIZE, "the l2 region");
+	write_root(g);
+}
+
+static u64 handoff_word(u64 offset)
+{
+	if (offset == HANDOFF_CONTEXT)
+		return UINT32_MAX;
+	if (offset == HANDOFF_UNK_638)
+		return SCRIBBLE;
+	return offset ? 0 : HANDOFF_MAGIC;
+}
+
 static void check_handoff(struct g16 *g)
 {
 	for (u64 offset = 0; offset <= HANDOFF_UNK_640; offset += 8) {
 		u64 word = phys_load(g->m, G16_HANDOFF + offset, 8);
-		u64 expected = offset == HANDOFF_CONTEXT ? UINT32_MAX : offset ? 0 : HANDOFF_MAGIC;
+		u64 expected = handoff_word(offset);
 
 		if (word != expected) {
 			fatal(g->m, "handoff",
-			      "handoff +%#lx is %#lx, expected %#lx; the lock and the flush slots must not be used",
+			      "handoff +%#lx is %#lx, expected %#lx; all but three words must be left alone",
 			      offset, word, expected);
 			return;
 		}
 	}
+}
+
+static bool is_mapped(struct g16 *g, struct span span)
+{
+	struct mapping found;
+
+	return mem_translate(g->m, span.space, span.va, &found);
 }
 
 static void check_objects(struct g16 *g, enum g16_stage stage, const char *rule)
@@ -102,13 +137,15 @@ static void check_objects(struct g16 *g, enum g16_stage stage, const char *rule)
 	for (const struct g16_object *object = g16_objects; object->span.size; object++) {
 		struct image image;
 
-		if (object->stage != stage)
+		if (object->stage != stage || (stage == STAGE_SPARE && !is_mapped(g, object->span)))
 			continue;
 		g16_object_image(object, &in, &image);
 		image_check(g->m, &image, rule);
 		image_free(&image);
 		if (object->span.space == SPACE_FW)
 			guard_mapping(g->m, &g->boot.guards, object->span);
+		else
+			g16_exec_keep(g->executor, object->span);
 	}
 }
 
@@ -175,7 +212,7 @@ static void check_shared_table(struct g16 *g, u64 gpu_va, u64 fw_va)
 	struct mapping gpu, fw;
 
 	guard_mapping(g->m, &g->boot.guards, GPU_SPAN(0, gpu_va, GPU_PAGE_SIZE, GPU_RW,
-						      "table shared with the GPU"));
+						      "page shared with the GPU"));
 	if (mem_translate(g->m, 0, gpu_va, &gpu) && mem_translate(g->m, SPACE_FW, fw_va, &fw) &&
 	    gpu.pa != fw.pa)
 		fatal(g->m, "shared-table", "%#lx in context 0 is page %#lx but %#lx is page %#lx",
@@ -193,10 +230,13 @@ static void check_context_0(struct g16 *g)
 
 	if (!uat_check_context(g->m, 0, "the init message"))
 		return;
+	uat_check_high_root(g->m, 0);
 	uat_hold_context(g->m, 0);
 	for (size_t i = 0; i < ARRAY_SIZE(kept); i++)
-		mem_check(g->m, GPU_SPAN(0, kept[i].va, kept[i].size, kept[i].classes,
-					 "start-up pages"));
+		guard_mapping(g->m, &g->boot.guards, GPU_SPAN(0, kept[i].va, kept[i].size,
+							      kept[i].classes, "start-up pages"));
+	check_shared_table(g, 0x7000048000, G16_P + 0x68000);
+	check_shared_table(g, 0x7000140000, G16_P + 0x160000);
 	check_shared_table(g, g->config.tvb_table_gpu, g->config.tvb_table);
 	check_shared_table(g, 0x7000280000, g->config.pool_table);
 }
@@ -244,8 +284,15 @@ static void take_init_message(struct g16 *g, u64 message)
 
 	read_settings(g);
 	check_objects(g, STAGE_INIT, "init-data");
+	check_objects(g, STAGE_SPARE, "init-data");
 	check_register_pages(g);
 	check_context_0(g);
+	check_untouched(g, G16_TTBS + CONTEXT_ENTRY_SIZE, (CONTEXTS - 1) * CONTEXT_ENTRY_SIZE,
+			"the context table");
+	if (g->rtkit.woken && !m->dead && m->now - g->rtkit.started_at < SLEEP_NS)
+		violation(m, "init-sleep",
+			  "the init message came %lu ns after the endpoints, expected 100 ms",
+			  m->now - g->rtkit.started_at);
 	for (unsigned int i = 0; i <= G16_CONTROL; i++)
 		check_cursors(g, i, 0, i == G16_CONTROL);
 	if (mem_find_nonzero(m, policy) == policy.size)
@@ -278,6 +325,11 @@ static void take_over_memory(struct g16 *g)
 		{ SPACE_FW, G16_BUNDLE, HARDWARE_DATA_SIZE, FW_CACHED, "hardware data" },
 		{ SPACE_FW, POWER_BLOCK, POWER_BLOCK_SIZE, FW_CACHED, "power block" },
 		{ SPACE_FW, G16_REGION_C, GPU_PAGE_SIZE, FW_SHARED_RO, "region C" },
+		{ SPACE_FW, G16_ROOT, GPU_PAGE_SIZE, FW_SHARED_RO, "root" },
+		{ SPACE_FW, G16_CONTROL_RING - 0x4c0, 0x4c0, FW_CACHED, "main configuration" },
+		{ SPACE_FW, G16_POLICY, POLICY_SIZE, FW_SHARED, "policy object" },
+		{ SPACE_FW, G16_P + 0x4980, 0xb0, FW_CACHED, "boot queue" },
+		{ SPACE_FW, G16_P + 0x520080, G16_ITEM_SIZE, FW_CACHED, "boot barrier" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(guarded); i++)
@@ -298,17 +350,28 @@ static void accept_init_data(struct g16 *g)
 		cursor_timer_expired(&g->boot.cursor_timer);
 }
 
+/* The cursor moves before the start request is written, and long before the doorbell. */
+static void take_opening_records(struct g16 *g)
+{
+	g->boot.opening_published = g->m->now;
+	check_cursors(g, G16_CONTROL, 1, 3);
+	check_objects(g, STAGE_RECORDS, "opening");
+	if (mem_load(g->m, WORD(STATUS_B_START, "status B")))
+		violation(g->m, "boot-order", "status B +0x4fd4 was set before the write cursor");
+}
+
 static void take_opening_doorbell(struct g16 *g)
 {
 	struct model *m = g->m;
 
 	check_cursors(g, G16_CONTROL, 1, 3);
-	uat_check_context(m, 1, "the opening pool");
+	if (uat_check_context(m, 1, "the opening pool"))
+		uat_check_high_root(m, 1);
 	check_objects(g, STAGE_OPENING, "opening");
 	for (unsigned int i = 0; i < G16_OPENING_BLOCKS; i++)
-		mem_check(m, GPU_SPAN(1, g16_opening_block(i), 0x200000, GPU_RW,
-				      "opening pool block"));
-	if (!m->dead && m->now - g->boot.opening_published < OPENING_SLEEP_NS)
+		g16_exec_keep(g->executor, GPU_SPAN(1, g16_opening_block(i), 0x200000, GPU_RW,
+						    "opening pool block"));
+	if (!m->dead && m->now - g->boot.opening_published < SLEEP_NS)
 		violation(m, "opening-sleep",
 			  "the doorbell came %lu ns after the write cursor moved, expected 100 ms",
 			  m->now - g->boot.opening_published);
@@ -344,17 +407,22 @@ static void finish_opening(struct g16 *g)
 	g16_post_event(g, event);
 }
 
-static void take_boot_doorbell(struct g16 *g)
+static void take_boot_slot(struct g16 *g)
 {
 	struct model *m = g->m;
 
-	check_cursors(g, BOOT_CHANNEL, 0, 1);
 	check_objects(g, STAGE_BOOTSTRAP, "bootstrap");
 	if (mem_load(m, WORD(STATUS_A_UNK_10, "status A")) ||
 	    mem_load(m, WORD(STATUS_A_UNK_18, "status A")))
 		violation(m, "bootstrap", "status A +0x10 and +0x18 have not been cleared");
+	advance(g, BOOT_OPENED);
+}
+
+static void take_boot_doorbell(struct g16 *g)
+{
+	check_cursors(g, BOOT_CHANNEL, 0, 1);
 	if (!g->boot.pool_filled)
-		fatal(m, "boot-order",
+		fatal(g->m, "boot-order",
 		      "the doorbell came before the opening pool's cursor was 160");
 	advance(g, BOOT_BARRIER_RUNG);
 }
@@ -389,9 +457,9 @@ static void step_expired(struct timer *timer)
 void g16_boot_tail_moved(struct g16 *g, unsigned int channel)
 {
 	if (g->boot.state == BOOT_ACCEPTED && channel == G16_CONTROL)
-		g->boot.opening_published = g->m->now;
+		take_opening_records(g);
 	else if (g->boot.state == BOOT_OPENED && channel == BOOT_CHANNEL)
-		advance(g, BOOT_OPENED);
+		take_boot_slot(g);
 	else
 		fatal(g->m, "boot-order", "channel %u's write cursor moved at step %u of start-up",
 		      channel, g->boot.state);
@@ -434,7 +502,11 @@ static void take_message(struct rtkit *rtkit, unsigned int endpoint, u64 message
 
 static bool handshake_may_pass(struct rtkit *rtkit, enum rtkit_step step)
 {
-	return may_pass(g16_of(rtkit), step);
+	struct g16 *g = g16_of(rtkit);
+
+	if (step == RTKIT_STEP_POWER)
+		set_up_tables(g);
+	return may_pass(g, step);
 }
 
 static bool stop_on_request(struct rtkit *rtkit)
@@ -456,12 +528,14 @@ void g16_boot_reset(struct g16 *g)
 
 	m->uat->context_table = G16_TTBS;
 	m->uat->fw_root = G16_PAGETABLES;
+	m->uat->remembers_holes = true;
 	g->rtkit.m = m;
 	g->rtkit.ops = &rtkit_ops;
 	g->rtkit.crash_buffer = G16_FW_DATA + CRASH_BUFFER_OFFSET;
 	g->boot.timer.expired = step_expired;
 	g->boot.cursor_timer.expired = cursor_timer_expired;
 
+	phys_store(m, G16_HANDOFF + HANDOFF_UNK_638, 1, SCRIBBLE);
 	phys_store(m, G16_HANDOFF + HANDOFF_UNK_640, 8, 1);
 	if (g->opt.root == ROOT_FILLED)
 		write_root(g);
@@ -475,7 +549,6 @@ void g16_boot_run(struct g16 *g)
 	g->boot.state = BOOT_RTKIT;
 	g->m->uat->on = true;
 	check_handoff(g);
-	write_root(g);
 	rtkit_start(&g->rtkit);
 }
 

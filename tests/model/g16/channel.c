@@ -56,6 +56,44 @@ bool g16_cursor_read(struct g16 *g, u64 offset, u64 *value)
 	return cursor;
 }
 
+static struct span slot_span(struct g16 *g, const struct g16_channel *channel, u32 slot)
+{
+	unsigned int index = channel - g->channels;
+
+	if (index == G16_CONTROL)
+		return FW_SPAN(G16_CONTROL_RING + G16_CONTROL_SIZE * slot, G16_CONTROL_SIZE,
+			       FW_CACHED, "control record");
+	return FW_SPAN(g16_channel_ring(index % G16_ENGINES, index / G16_ENGINES) +
+		       G16_SLOT_SIZE * slot, G16_SLOT_SIZE, FW_CACHED, "channel slot");
+}
+
+/* Firmware that is still busy with an earlier doorbell may take the slot from now on. */
+static void publish_slot(struct g16 *g, struct g16_channel *channel)
+{
+	struct g16_publication *slot = &channel->slots[channel->tail];
+	unsigned int index = channel - g->channels;
+
+	mem_read(g->m, slot_span(g, channel, channel->tail), slot->bytes);
+	if (index == G16_CONTROL)
+		slot->events_read = g16_events_read(g);
+	else if (index % G16_ENGINES == G16_VERTEX)
+		slot->fragment_slots = channel[G16_FRAGMENT].published;
+}
+
+/* Reads the slot at the read cursor. */
+static bool read_slot(struct g16 *g, const struct g16_channel *channel, u8 *bytes)
+{
+	struct span span = slot_span(g, channel, channel->read);
+
+	if (!mem_read(g->m, span, bytes))
+		return false;
+	if (memcmp(bytes, channel->slots[channel->read].bytes, span.size))
+		violation(g->m, "publish-order",
+			  "%s at %#lx was written after the write cursor had passed it", span.name,
+			  span.va);
+	return true;
+}
+
 static void move_tail(struct g16 *g, struct g16_channel *channel, u32 tail)
 {
 	unsigned int index = channel - g->channels;
@@ -70,8 +108,7 @@ static void move_tail(struct g16 *g, struct g16_channel *channel, u32 tail)
 	}
 
 	for (; channel->tail != tail; channel->tail = (channel->tail + 1) % G16_CHANNEL_SLOTS)
-		if (index != G16_CONTROL && index % G16_ENGINES == G16_VERTEX)
-			channel->fragment_slots[channel->tail] = channel[G16_FRAGMENT].published;
+		publish_slot(g, channel);
 	channel->published += added;
 	if (added && g->boot.state != BOOT_READY)
 		g16_boot_tail_moved(g, index);
@@ -107,10 +144,9 @@ static void consume(struct g16_channel *channel, u64 *wraps)
 static void fetch_slot(struct g16 *g, unsigned int priority, enum g16_engine engine)
 {
 	struct g16_channel *channel = channel_of(g, priority, engine);
-	u64 va = g16_channel_ring(engine, priority) + G16_SLOT_SIZE * channel->read;
 	u8 bytes[G16_SLOT_SIZE];
 
-	mem_read(g->m, FW_SPAN(va, sizeof(bytes), FW_CACHED, "channel slot"), bytes);
+	read_slot(g, channel, bytes);
 	trace_hex(g->m, "slot", bytes, sizeof(bytes), "\"engine\":\"%s\",\"priority\":%u",
 		  engine_names[engine], priority);
 	if (get_le(bytes + 0x10, 4) != engine || bytes[0x16] >= G16_EVENT_SLOTS || bytes[0x17] > 1)
@@ -125,7 +161,7 @@ static void fetch_slot(struct g16 *g, unsigned int priority, enum g16_engine eng
 		.engine = engine,
 		.priority = priority,
 		.number = channel->fetched,
-		.fragment_slots = channel->fragment_slots[channel->read],
+		.fragment_slots = channel->slots[channel->read].fragment_slots,
 		.queue_info = get_le(bytes + 0x08, 8),
 		.head = get_le(bytes + 0x14, 2),
 		.event_slot = bytes[0x16],
@@ -197,13 +233,13 @@ static void check_unk_1b(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 		     record, fields, ARRAY_SIZE(fields));
 }
 
-static void take_record(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
+static void take_record(struct g16 *g, const u8 record[G16_CONTROL_SIZE], u64 events_read)
 {
 	u32 opcode = get_le(record, 4);
 
 	trace_hex(g->m, "control", record, G16_CONTROL_SIZE, "\"opcode\":%u", opcode);
 	if (opcode == CONTROL_TVB_GROW_REPLY || opcode == CONTROL_TVB_LIMIT_REPLY)
-		g16_exec_control(g->executor, record);
+		g16_exec_control(g->executor, record, events_read);
 	else if (opcode == CONTROL_DESTROY_CONTEXT)
 		g16_destroy_context(g, record);
 	else if (opcode == CONTROL_UNK_1B)
@@ -220,10 +256,9 @@ static void control_expired(struct timer *timer)
 	u8 record[G16_CONTROL_SIZE];
 
 	while (channel->read != channel->rung && g->halt.phase == PHASE_RUNNING) {
-		if (!mem_read(g->m, FW_SPAN(G16_CONTROL_RING + sizeof(record) * channel->read,
-					    sizeof(record), FW_CACHED, "control record"), record))
+		if (!read_slot(g, channel, record))
 			return;
-		take_record(g, record);
+		take_record(g, record, channel->slots[channel->read].events_read);
 		consume(channel, &g->count.wraps_control);
 		channel->done = channel->read;
 	}
@@ -250,6 +285,14 @@ void g16_channels_resume(struct g16 *g)
 	for (unsigned int priority = 0; priority < G16_PRIORITIES; priority++)
 		serve_priority(g, priority);
 	serve_control(g);
+}
+
+bool g16_has_fetched_all(const struct g16 *g)
+{
+	for (unsigned int i = 0; i < G16_CHANNELS; i++)
+		if (g->channels[i].read != g->channels[i].tail)
+			return false;
+	return !g16_is_stuck(g) && !g->wild_channels;
 }
 
 void g16_channels_audit(struct g16 *g)

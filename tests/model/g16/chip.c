@@ -215,6 +215,7 @@ static void audit(void *state)
 	if (g->m->dead)
 		return;
 	g16_boot_audit(g);
+	g16_halt_audit(g);
 	g16_channels_audit(g);
 	g16_barriers_audit(g);
 	g16_exec_audit(g->executor);

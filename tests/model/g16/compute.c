@@ -182,7 +182,7 @@ static void check_operations(struct layout *l, const struct g16_work *work, cons
 		{ 0x024, 8, "queue_info", work->queue_info },
 		{ 0x02c, 4, "ctx", work->context },
 		{ 0x030, 4, "unk_030", 1 },
-		{ 0x034, 4, "generation", work->generation },
+		{ 0x034, 4, "generation", pointer_at(work, DESC_COUNTER) },
 		{ 0x044, 8, "engine_params", work->va + DESC_ENGINE_PARAMS },
 		{ 0x050, 4, "uuid", work->uuid },
 		{ SEQ_POOL_BLOCK, 8, "pool", pointer_at(work, DESC_POOL) },
@@ -210,6 +210,9 @@ static void check_operations(struct layout *l, const struct g16_work *work, cons
 	};
 
 	layout_fields(l, 0, fields, ARRAY_SIZE(fields));
+	if (work->generation != (u32)pointer_at(work, DESC_COUNTER))
+		violation(l->m, "notifier", "notifier %#lx has generation %#x, not its work's count",
+			  work->notifier, work->generation);
 	mem_check(l->m, FW_SPAN(stats, STATS_SIZE, FW_CACHED, "compute statistics"));
 }
 
@@ -221,7 +224,7 @@ static void check_microsequence(struct g16_executor *x, struct g16_work *work, s
 	struct layout l;
 
 	layout_begin(&l, x->m, "compute-microsequence", span, NULL);
-	guard_bytes(x->m, &work->guards, span);
+	g16_take_object(x->m, work, span);
 	c->status_page = GPU_SPAN(work->context, layout_peek(&l, SEQ_STATUS_PAGE, 8), GPU_PAGE_SIZE,
 				  GPU_RW, "compute status page");
 	c->ctx_store = GPU_SPAN(work->context, layout_peek(&l, SEQ_CTX_STORE, 8), CTX_STORE_SIZE,
@@ -259,7 +262,7 @@ static u64 check_entry_stub(struct model *m, struct g16_work *work)
 	layout_begin(&l, m, "compute-entry", span, stub);
 	layout_fields(&l, 0, fields, ARRAY_SIZE(fields));
 	layout_end(&l);
-	guard_bytes(m, &work->guards, span);
+	guard_object(m, &work->guards, span);
 	return target;
 }
 

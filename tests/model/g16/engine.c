@@ -20,9 +20,9 @@ static bool barrier_is_open(struct g16 *g, const struct g16_job *job,
 {
 	struct g16_lane *producer = map_get_pointer(&g->stamps, barrier->stamp);
 
+	/* Only a lane's firmware stamp releases a barrier. */
 	if (!producer)
-		return stamp_reached(mem_load(g->m, FW_SPAN(barrier->stamp, 4, FW_SHARED, "stamp")),
-				     barrier->value);
+		return barrier->reached_at_fetch;
 	if (!stamp_reached(producer->stamp, barrier->value)) {
 		if (stamp_reached(producer->last_stamp, barrier->value) &&
 		    producer->event_slot != barrier->event_slot)
@@ -31,13 +31,18 @@ static bool barrier_is_open(struct g16 *g, const struct g16_job *job,
 			      job->work.va, barrier->event_slot, producer->event_slot);
 		return false;
 	}
-	if (!barrier->after_timestamps)
-		return true;
 	for (struct g16_job *earlier = TAILQ_FIRST(&producer->jobs);
 	     earlier && stamp_reached(barrier->value, earlier->work.stamp);
-	     earlier = TAILQ_NEXT(earlier, link))
-		if (earlier->state < JOB_TIMED)
+	     earlier = TAILQ_NEXT(earlier, link)) {
+		if (earlier->state >= JOB_TIMED)
+			continue;
+		if (barrier->after_timestamps)
 			return false;
+		if (earlier->work.has_user_times && job->work.engine != G16_FRAGMENT)
+			violation(g->m, "barrier-kind",
+				  "a kind 0 barrier lets work %#lx run before the user timestamps of work %#lx are stored",
+				  job->work.va, earlier->work.va);
+	}
 	return true;
 }
 

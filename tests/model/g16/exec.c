@@ -4,6 +4,42 @@
 
 #include "compute.h"
 #include "render.h"
+#include "uat.h"
+
+#define OBJECT_ALIGN		64
+
+/* How far a count of submitted work can be ahead of the works fetched: every lane full. */
+#define MAX_UNFETCHED		(128 * 127)
+#define MAX_STAGING_NS		(2 * NS_PER_S)
+
+bool g16_take_object(struct model *m, struct g16_work *work, struct span span)
+{
+	if (!guard_object(m, &work->guards, span))
+		return false;
+	if (span.va % OBJECT_ALIGN || span.va % GPU_PAGE_SIZE + span.size > GPU_PAGE_SIZE)
+		violation(m, "placement", "%s at %#lx is not 64-byte aligned, or crosses a page",
+			  span.name, span.va);
+	return true;
+}
+
+/* The host counts a work before it publishes it, so the count may be ahead for a while. */
+void g16_check_tally(struct g16_executor *x, struct g16_tally *tally, struct span word,
+		     u32 received, const char *rule)
+{
+	struct model *m = x->m;
+	u32 count = mem_load(m, word);
+	bool overdue = tally->ahead_since && m->now - tally->ahead_since > MAX_STAGING_NS;
+
+	if (count == received || m->dead) {
+		tally->ahead_since = 0;
+	} else if (count - received > MAX_UNFETCHED || (overdue && g16_has_fetched_all(x->g))) {
+		violation(m, rule, "%s at %#lx is %u, but the firmware has received %u", word.name,
+			  word.va, count, received);
+		tally->ahead_since = 0;
+	} else if (!tally->ahead_since) {
+		tally->ahead_since = m->now;
+	}
+}
 
 void g16_use_storage(struct model *m, const struct g16_work *work,
 		     const struct g16_storage *storage, size_t count)
@@ -20,8 +56,6 @@ void g16_check_alias(struct model *m, struct g16_work *work, struct span object,
 
 	if (!mem_check(m, object) || !mem_translate(m, object.space, object.va, &original))
 		return;
-	if (object.va % GPU_PAGE_SIZE + object.size > GPU_PAGE_SIZE)
-		violation(m, "alias", "%s at %#lx crosses a page", object.name, object.va);
 
 	for (size_t i = 0; i < ARRAY_SIZE(contexts); i++) {
 		unsigned int context = contexts[i];
@@ -40,6 +74,8 @@ void g16_check_alias(struct model *m, struct g16_work *work, struct span object,
 		else
 			guard_mapping(m, &work->guards,
 				      GPU_SPAN(context, alias, 1, GPU_RO, "descriptor alias"));
+		if (view.missed)
+			uat_check_announced(m, context, alias, "descriptor alias");
 	}
 }
 
@@ -81,8 +117,15 @@ void g16_exec_destroy(struct g16_executor *x)
 	free(x->computes);
 	g16_tvbs_destroy(x->tvbs);
 	g16_pools_destroy(x->pools);
+	claim_drop(x->claims, &x->kept);
 	claims_destroy(x->claims);
 	free(x);
+}
+
+void g16_exec_keep(struct g16_executor *x, struct span span)
+{
+	x->kept.users = 1;
+	claim_add(x->claims, &x->kept, span);
 }
 
 /* A work that could not be decoded has no private data, and ends without running. */
@@ -144,9 +187,9 @@ void g16_exec_release(struct g16_executor *x, struct g16_work *work)
 	work->priv = NULL;
 }
 
-void g16_exec_control(struct g16_executor *x, const u8 record[G16_CONTROL_SIZE])
+void g16_exec_control(struct g16_executor *x, const u8 record[G16_CONTROL_SIZE], u64 events_read)
 {
-	g16_tvb_reply(x->tvbs, record);
+	g16_tvb_reply(x->tvbs, record, events_read);
 }
 
 void g16_exec_audit(struct g16_executor *x)

@@ -10,14 +10,12 @@
 
 #define G16_OP_END		0x40000002
 
-/* How far a count of submitted work can be ahead of the works fetched: every lane full. */
-#define G16_MAX_UNFETCHED	(128 * 127)
-
 /**
  * struct g16_executor - checks and runs works
  * @m: the model
  * @g: the transport
  * @claims: the owners of the kernel's GPU memory
+ * @kept: the part of it that the firmware never gives up
  * @pools: the private-memory pools
  * @tvbs: the tiled vertex buffers
  * @computes: what all compute works share
@@ -28,12 +26,22 @@ struct g16_executor {
 	struct model *m;
 	struct g16 *g;
 	struct claims *claims;
+	struct claim kept;
 	struct g16_pools *pools;
 	struct g16_tvbs *tvbs;
 	struct g16_computes *computes;
 	struct g16_renders *renders;
 	struct workload workload;
 };
+
+/* Since when the host's count of submitted work has been ahead of the firmware's, or 0. */
+struct g16_tally {
+	u64 ahead_since;
+};
+
+/* The count in @word must cover the @received works, and in the end equal them. */
+void g16_check_tally(struct g16_executor *x, struct g16_tally *tally, struct span word,
+		     u32 received, const char *rule);
 
 /* The bytes of a descriptor that the firmware uses as working storage. */
 struct g16_storage {

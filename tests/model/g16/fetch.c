@@ -47,7 +47,7 @@ static bool read_work(struct g16 *g, struct g16_job *job, u64 va)
 	struct g16_work *work = &job->work;
 	const u8 *meta = work->bytes + kind->meta;
 
-	if (!guard_bytes(g->m, &work->guards, span) || !mem_read(g->m, span, work->bytes))
+	if (!g16_take_object(g->m, work, span) || !mem_read(g->m, span, work->bytes))
 		return false;
 	work->engine = lane->engine;
 	work->va = va;
@@ -81,8 +81,8 @@ static void check_slots(struct g16 *g, struct g16_job *job)
 	else if (work->event_slot != job->lane->event_slot)
 		fatal(g->m, "event-slot", "%s %#lx has event slot %u, its channel slot %u", name,
 		      work->va, work->event_slot, job->lane->event_slot);
-	else
-		uat_check_context(g->m, work->context, name);
+	else if (uat_check_context(g->m, work->context, name))
+		uat_check_high_root(g->m, work->context);
 }
 
 static void check_stamp(struct g16 *g, struct g16_job *job)
@@ -96,7 +96,7 @@ static void check_stamp(struct g16 *g, struct g16_job *job)
 		      "%s %#lx names firmware stamp %#lx, which is not its lane's own",
 		      kinds[work->engine].name, work->va, work->fw_stamp);
 	} else if (!lane->works) {
-		guard_bytes(g->m, &lane->queue->guards, span);
+		guard_object(g->m, &lane->queue->guards, span);
 		lane->fw_stamp = work->fw_stamp;
 		lane->stamp = mem_load(g->m, span);
 		lane->last_stamp = lane->stamp;
@@ -130,9 +130,10 @@ static void read_barrier(struct g16 *g, struct g16_job *job, u64 va, struct g16_
 	barrier->value = get_le(bytes + 0x14, 4);
 	barrier->event_slot = get_le(bytes + 0x20, 4);
 	barrier->after_timestamps = bytes[0x30] & 1;
-	guard_bytes(g->m, &job->work.guards, span);
-	guard_mapping(g->m, &job->work.guards,
-		      FW_SPAN(barrier->stamp, 4, FW_SHARED, "stamp that a barrier waits for"));
+	g16_take_object(g->m, &job->work, span);
+	span = FW_SPAN(barrier->stamp, 4, FW_SHARED, "stamp that a barrier waits for");
+	guard_mapping(g->m, &job->work.guards, span);
+	barrier->reached_at_fetch = stamp_reached(mem_load(g->m, span), barrier->value);
 	trace_hex(g->m, "barrier", bytes, sizeof(bytes), "\"engine\":\"%s\",\"kind\":%u",
 		  engine_names[job->work.engine], barrier->after_timestamps);
 }
@@ -149,8 +150,8 @@ static void read_prefix(struct g16 *g, struct g16_job *job, const struct prefix 
 	}
 	job->work.tvb_init = prefix->tvb_init;
 	if (prefix->tvb_init)
-		guard_bytes(g->m, &job->work.guards,
-			    FW_SPAN(prefix->tvb_init, G16_ITEM_SIZE, FW_CACHED, "TVB set-up item"));
+		g16_take_object(g->m, &job->work, FW_SPAN(prefix->tvb_init, G16_ITEM_SIZE,
+							  FW_CACHED, "TVB set-up item"));
 	if (job->work.engine == G16_FRAGMENT && !job->barrier_count)
 		fatal(g->m, "render-barrier", "no barrier precedes fragment descriptor %#lx",
 		      job->work.va);
@@ -280,6 +281,17 @@ void g16_job_free(struct g16 *g, struct g16_job *job)
 	free(job);
 }
 
+static void check_barrier_kinds(struct g16 *g, const struct g16_job *job)
+{
+	if (!job->work.has_user_times || job->work.engine == G16_FRAGMENT)
+		return;
+	for (unsigned int i = 0; i < job->barrier_count; i++)
+		if (!job->barriers[i].after_timestamps)
+			violation(g->m, "barrier-kind",
+				  "work %#lx has user timestamps, and a barrier of kind 0",
+				  job->work.va);
+}
+
 static void fetch_work(struct g16 *g, struct g16_lane *lane, const struct g16_slot *slot, u64 va,
 		       const struct prefix *prefix)
 {
@@ -307,6 +319,7 @@ static void fetch_work(struct g16 *g, struct g16_lane *lane, const struct g16_sl
 	g16_group_join(g, job);
 	if (!g->m->dead)
 		g16_exec_fetch(g->executor, &job->work);
+	check_barrier_kinds(g, job);
 }
 
 static void fetch_item(struct g16 *g, struct g16_lane *lane, const struct g16_slot *slot,

@@ -60,6 +60,7 @@ enum g16_boot_state {
 struct g16_boot {
 	enum g16_boot_state state;
 	struct g16_settings settings;
+	bool has_root;
 	bool has_sensors;
 	bool pool_filled;
 	u64 opening_published;	/* when the control ring's tail moved */
@@ -79,6 +80,18 @@ struct g16_registers {
 };
 
 /**
+ * struct g16_publication - how things stood when the write cursor moved past a slot
+ * @bytes: the slot
+ * @fragment_slots: for a vertex channel, see struct g16_slot
+ * @events_read: for the control ring, how many events the host had consumed
+ */
+struct g16_publication {
+	u8 bytes[G16_CONTROL_SIZE];
+	u64 fragment_slots;
+	u64 events_read;
+};
+
+/**
  * struct g16_channel - a ring that the host writes
  * @g: the firmware
  * @read: its first cursor register
@@ -88,7 +101,7 @@ struct g16_registers {
  * @published: slots that the host has ever published
  * @fetched: slots ever fetched
  * @suspect: @fetched + 1, if the last audit found slots that had no doorbell
- * @fragment_slots: for each slot, see struct g16_slot
+ * @slots: each one as it was published
  * @timer: moves @done; for the control ring, serves it
  */
 struct g16_channel {
@@ -100,13 +113,14 @@ struct g16_channel {
 	u64 published;
 	u64 fetched;
 	u64 suspect;
-	u64 fragment_slots[G16_CHANNEL_SLOTS];
+	struct g16_publication slots[G16_CHANNEL_SLOTS];
 	struct timer timer;
 };
 
 struct g16_rings {
 	struct events events;
 	struct ring log[G16_LOG_RINGS], trace, statistics;
+	u64 events_posted;
 	u32 chatter;
 };
 
@@ -116,6 +130,7 @@ struct g16_halt {
 	enum g16_phase phase;
 	u64 since;
 	int event_slot;
+	u64 selector;		/* of the fault registers, before the halt */
 	u64 fault_status[2];
 	u64 fault_address[2];
 	struct timer poll_timer;
@@ -196,6 +211,7 @@ void g16_channels_audit(struct g16 *g);
 /* rings.c */
 void g16_rings_reset(struct g16 *g);
 void g16_interrupt(struct g16 *g);
+u64 g16_events_read(struct g16 *g);
 void g16_post_statistics(struct g16 *g, u32 type);
 
 /* Some log, trace and statistics records, as a busy firmware writes. */
@@ -203,6 +219,7 @@ void g16_chatter(struct g16 *g);
 
 /* halt.c: @culprit and @fault may be NULL. */
 void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fault);
+void g16_halt_audit(struct g16 *g);
 
 /* Announces the latest halt, or one that has never been. */
 void g16_post_halt_event(struct g16 *g);

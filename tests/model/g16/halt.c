@@ -96,6 +96,7 @@ static void abort_job(struct g16 *g, struct g16_job *job)
 	if (job->aborted)
 		return;
 	job->aborted = true;
+	job->lane->queue->has_aborted = true;
 	job->lane->dead = g->opt.recovery == RECOVERY_DEAD_LANE;
 	g->count.aborted++;
 	g->count.in_flight -= job->work.engine != G16_VERTEX;
@@ -149,6 +150,9 @@ static void resume(struct g16 *g)
 static void take_answer(struct g16 *g)
 {
 	g->halt.phase = PHASE_ANSWERED;
+	if (g->regs.fault_selector != g->halt.selector)
+		violation(g->m, "fault-selector", "the host left it at %#lx, and found it at %#lx",
+			  g->regs.fault_selector, g->halt.selector);
 	for (int slot = 0; slot < G16_EVENT_SLOTS; slot++) {
 		struct g16_job *job = interrupted_job(g, slot);
 
@@ -197,6 +201,17 @@ static void poll_phase(struct timer *timer)
 	}
 }
 
+void g16_halt_audit(struct g16 *g)
+{
+	u32 phase;
+
+	if (g->boot.state != BOOT_READY || g->halt.poll_timer.armed)
+		return;
+	phase = mem_load(g->m, HALT_PHASE);
+	if (phase != PHASE_RUNNING)
+		fatal(g->m, "halt-phase", "the host wrote phase %u unasked", phase);
+}
+
 void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fault)
 {
 	struct g16_halt *halt = &g->halt;
@@ -213,6 +228,7 @@ void g16_halt(struct g16 *g, struct g16_job *culprit, const struct gpu_fault *fa
 	mem_store(g->m, HALT_COUNT, ++g->count.halts);
 	halt->phase = PHASE_HALTED;
 	halt->since = g->m->now;
+	halt->selector = g->regs.fault_selector;
 	halt->event_slot = culprit ? (int)culprit->work.event_slot : NO_EVENT_SLOT;
 	halt->poll_timer.expired = poll_phase;
 	halt->event_timer.expired = event_expired;

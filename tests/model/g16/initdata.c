@@ -310,6 +310,23 @@ static void fill_boot_slot(struct image *image, const struct g16_inputs *in)
 	image_put(image, 0, fields);
 }
 
+static void fill_spare_page(struct image *image, const struct g16_inputs *in)
+{
+	static const struct image_field fields[] = { { 0, 4, "unk_0", 1 }, {} };
+
+	image_put(image, 0, fields);
+}
+
+static void fill_resume_page(struct image *image, const struct g16_inputs *in)
+{
+	static const struct image_field fields[] = {
+		{ 0, 8, "unk_0", 0x7000001822, 96, 0x40 },
+		{}
+	};
+
+	image_put(image, 0, fields);
+}
+
 static void fill_opening_records(struct image *image, const struct g16_inputs *in)
 {
 	const struct image_field fields[] = {
@@ -388,6 +405,13 @@ const struct g16_object g16_objects[] = {
 	{ STAGE_INIT, FW(G16_P + 0x508000, 0x4000, FW_SHARED, "boot context"), fill_boot_context },
 	{ STAGE_INIT, FW(G16_P + 0x520000, 0x4000, FW_CACHED, "boot barrier"), fill_boot_barrier },
 
+	{ STAGE_SPARE, FW(G16_S + 0x1b0000, 0x4000, FW_SHARED, "spare page"), fill_spare_page },
+	{ STAGE_SPARE, FW(G16_S + 0x1b8000, 0x4000, FW_SHARED_RO, "resume page"),
+	  fill_resume_page },
+
+	{ STAGE_RECORDS, FW(G16_CONTROL_RING + 0x40, 0x80, FW_CACHED, "opening control records"),
+	  fill_opening_records },
+
 	{ STAGE_OPENING, FW(G16_S + 0x148000, 0x4000, FW_SHARED, "opening pool counter") },
 	{ STAGE_OPENING, FW(G16_OPENING_POOL, 0x4000, FW_CACHED, "opening pool"),
 	  fill_opening_pool },
@@ -395,8 +419,6 @@ const struct g16_object g16_objects[] = {
 	{ STAGE_OPENING, FW(0xfffffc2181008000, 0x4000, FW_SHARED, "firmware-control ring") },
 	{ STAGE_OPENING, FW(G16_STATUS_B + 0x4f88, 0x50, FW_SHARED, "status B from 0x4f88"),
 	  fill_fw_control },
-	{ STAGE_OPENING, FW(G16_CONTROL_RING + 0x40, 0x80, FW_CACHED, "opening control records"),
-	  fill_opening_records },
 	{ STAGE_OPENING, { 1, 0x7000000000, 0x14000, GPU_RW, "opening pool directory" },
 	  fill_opening_directory },
 	{ STAGE_OPENING, { 1, 0x7000014000, 0x3ec000, GPU_RW, "rest of the opening directory" } },

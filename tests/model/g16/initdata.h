@@ -55,7 +55,13 @@ struct g16_settings {
 };
 
 /* The moments at which the firmware looks. */
-enum g16_stage { STAGE_INIT, STAGE_OPENING, STAGE_BOOTSTRAP };
+enum g16_stage {
+	STAGE_INIT,		/* the init message */
+	STAGE_SPARE,		/* the same, if they are mapped: nothing points to them */
+	STAGE_RECORDS,		/* the control ring's write cursor moves */
+	STAGE_OPENING,		/* its doorbell */
+	STAGE_BOOTSTRAP,	/* the boot channel's write cursor moves */
+};
 
 struct g16_inputs {
 	const struct g16_board *board;

@@ -32,6 +32,7 @@ struct g16_barrier {
 	u32 value;
 	u32 event_slot;
 	bool after_timestamps;
+	bool reached_at_fetch;
 	u32 end;
 };
 
@@ -138,6 +139,7 @@ struct g16_lane {
  * @index: in the firmware's table
  * @lanes: those that have had a slot
  * @linked: notifiers on the job list
+ * @has_aborted: one of its works was aborted, and keeps its memory for good
  * @guards: what belongs to the firmware until the context is destroyed
  */
 struct g16_queue {
@@ -146,6 +148,7 @@ struct g16_queue {
 	unsigned int index;
 	struct g16_lane *lanes[G16_ENGINES];
 	unsigned int linked;
+	bool has_aborted;
 	struct guards guards;
 };
 

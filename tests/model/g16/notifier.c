@@ -99,13 +99,20 @@ static void open_group(struct g16 *g, struct g16_group *group, const struct g16_
 		      group->va, group->threshold, compute ? "1" : "2 for each render");
 }
 
+/* The works of a group share these objects with each other, and with nothing else. */
+static bool guard_shared(struct g16 *g, struct g16_work *work, struct span span, bool first)
+{
+	return first ? guard_object(g->m, &work->guards, span) :
+		       guard_bytes(g->m, &work->guards, span);
+}
+
 static void take_driver_stamp(struct g16 *g, struct g16_group *group, struct g16_work *work)
 {
 	struct span span = FW_SPAN(work->driver_stamp, 4, FW_SHARED, "driver stamp");
 	struct group_engine *engine = &group->engines[work->engine];
 	u32 value = mem_load(g->m, span);
 
-	if (!guard_bytes(g->m, &work->guards, span))
+	if (!guard_shared(g, work, span, !engine->driver_stamp))
 		return;
 	if (engine->driver_stamp && engine->driver_stamp != work->driver_stamp)
 		violation(g->m, "driver-stamp",
@@ -141,8 +148,8 @@ void g16_group_join(struct g16 *g, struct g16_job *job)
 	group->jobs++;
 	group->fetched++;
 	work->generation = group->generation;
-	guard_bytes(g->m, &work->guards, notifier_part(group, 0, NOTIFIER_SIZE));
-	guard_bytes(g->m, &work->guards, threshold_span(group, work->engine));
+	guard_shared(g, work, notifier_part(group, 0, NOTIFIER_SIZE), group->fetched == 1);
+	guard_shared(g, work, threshold_span(group, work->engine), group->fetched == 1);
 	take_driver_stamp(g, group, work);
 }
 
@@ -207,6 +214,9 @@ static void retire_one(struct g16 *g, struct g16_job *job)
 	u32 end = job->end;
 
 	guards_check(g->m, &job->work.guards);
+	/* Nothing of a render is free until both its works have retired. */
+	if (job->work.partner)
+		guards_move(&job->work.partner->guards, &job->work.guards);
 	g16_job_unlink(g, job);
 	g16_job_free(g, job);
 	if (closes_group)

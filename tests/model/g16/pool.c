@@ -47,6 +47,7 @@
  * @context: the context of its latest work
  * @usc_base: the shader base of its VM
  * @works: works fetched on it, modulo 2^32
+ * @tally: how the use count compares with that
  * @first_block: GPU address of its first block
  * @descriptor: the descriptor as the firmware left it
  * @head: the start of the directory as the hardware left it
@@ -59,6 +60,7 @@ struct g16_pool {
 	unsigned int context;
 	u64 usc_base;
 	u32 works;
+	struct g16_tally tally;
 	u64 first_block;
 	u8 descriptor[DESCRIPTOR_SIZE];
 	u8 head[8 * REORDERED_ENTRIES];
@@ -132,6 +134,12 @@ static bool check_table(struct g16_pool *pool, u64 blocks)
 		if (!layout_end(&l))
 			return false;
 	}
+
+	span.size = table + TABLE_SIZE - span.va;
+	if (mem_find_nonzero(pool->x->m, span) != span.size)
+		violation(pool->x->m, "pool-table",
+			  "pool at %#lx: its table is not zero after the rows of its %lu blocks",
+			  pool->va, blocks);
 	return true;
 }
 
@@ -209,16 +217,24 @@ static void verify(struct g16_pool *pool, size_t pages)
 	check_unchanged(pool, directory_span(pool, 0, REORDERED_ENTRIES), pool->head);
 }
 
-static void check_use_count(const struct g16_pool *pool)
+static struct span use_count_span(const struct g16_pool *pool)
 {
-	struct model *m = pool->x->m;
-	u32 count = mem_load(m, FW_SPAN(pool_field(pool, DESC_USE_COUNT, 8), 4, FW_SHARED,
-					"pool use count"));
+	return FW_SPAN(pool_field(pool, DESC_USE_COUNT, 8), 4, FW_SHARED, "pool use count");
+}
 
-	if (count - pool->works > G16_MAX_UNFETCHED && !m->dead)
-		violation(m, "pool-use-count",
-			  "pool at %#lx: use count is %u at its work number %u",
-			  pool->va, count, pool->works);
+static void check_use_count(struct g16_pool *pool)
+{
+	g16_check_tally(pool->x, &pool->tally, use_count_span(pool), pool->works, "pool-use-count");
+}
+
+/* The host may have given up an idle pool. If so it has rewritten or zeroed one of the two. */
+static bool is_as_left(const struct g16_pool *pool)
+{
+	u8 descriptor[DESCRIPTOR_SIZE];
+
+	return pool->va && mem_read(pool->x->m, descriptor_span(pool->va), descriptor) &&
+	       !memcmp(descriptor, pool->descriptor, sizeof(descriptor)) &&
+	       mem_load(pool->x->m, use_count_span(pool)) >= pool->works;
 }
 
 /* Upstream Mesa is known by its shader heap, which it fills from the top. */
@@ -339,6 +355,8 @@ u64 g16_pool_usc_base(const struct g16_pool *pool)
 void g16_pools_audit(struct g16_pools *pools)
 {
 	for (struct g16_pool *pool = pools->slots; pool <= &pools->slots[LAST_SLOT]; pool++) {
+		if (is_as_left(pool))
+			check_use_count(pool);
 		if (!pool->claim.users)
 			continue;
 		verify(pool, SIZE_MAX);

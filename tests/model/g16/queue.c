@@ -56,13 +56,13 @@ static struct g16_queue *new_queue(struct g16 *g, u64 context_va, u64 job_list_v
 
 	queue = model_alloc(sizeof(*queue));
 	*queue = (struct g16_queue){ context_va, job_list_va, unused - g->index_used };
-	guard_bytes(m, &queue->guards, context);
-	guard_bytes(m, &queue->guards, job_list);
+	guard_object(m, &queue->guards, context);
+	guard_object(m, &queue->guards, job_list);
 	register_context(g, queue, context);
 	return queue;
 }
 
-static void check_info(struct g16 *g, struct span span, const u8 *info)
+static void check_info(struct g16 *g, const struct g16_slot *slot, struct span span, const u8 *info)
 {
 	static const struct { u64 p38; u32 p40, p48; } profiles[G16_PRIORITIES] = {
 		{ 0xffffffffffff0000, 1, 1 },
@@ -70,8 +70,8 @@ static void check_info(struct g16 *g, struct span span, const u8 *info)
 		{ 0xffff000000000000, 0, 2 },
 		{ 0, 0, 3 },
 	};
-	u32 priority = get_le(info + 0x34, 4) % G16_PRIORITIES;
-	bool no_preempt = !get_le(info + 0x30, 4);
+	u32 priority = slot->priority;
+	bool no_preempt = slot->engine == G16_COMPUTE;
 	u32 uuid = get_le(info + 0x50, 4);
 	const struct field fields[] = {
 		{ 0x00, 8, "pointers", get_le(info, 8) },
@@ -113,7 +113,7 @@ static void check_pointers(struct g16 *g, struct g16_lane *lane)
 		fatal(g->m, "lane-pointers", "lane %#lx has a capacity of %#x", lane->info,
 		      lane->capacity);
 	span.size = LANE_WRITE;
-	guard_bytes(g->m, &lane->queue->guards, span);
+	guard_object(g->m, &lane->queue->guards, span);
 	guard_mapping(g->m, &lane->queue->guards,
 		      FW_SPAN(lane->ring, 8ull * lane->capacity, FW_SHARED, "item ring"));
 }
@@ -141,7 +141,7 @@ static struct g16_lane *new_lane(struct g16 *g, const struct g16_slot *slot)
 
 	if (!mem_read(g->m, span, info))
 		return NULL;
-	check_info(g, span, info);
+	check_info(g, slot, span, info);
 	context = get_le(info + 0xa4, 8);
 	job_list = get_le(info + 0x10, 8);
 	queue = map_get_pointer(&g->queues, context) ?: new_queue(g, context, job_list);
@@ -159,7 +159,7 @@ static struct g16_lane *new_lane(struct g16 *g, const struct g16_slot *slot)
 	queue->lanes[slot->engine] = lane;
 	map_put_pointer(&g->lanes, span.va, lane);
 	g->count.lanes++;
-	guard_bytes(g->m, &queue->guards, span);
+	guard_object(g->m, &queue->guards, span);
 	check_pointers(g, lane);
 	take_scheduler_area(g, queue, get_le(info + 0x18, 8));
 	return lane;
@@ -278,6 +278,8 @@ void g16_destroy_context(struct g16 *g, const u8 record[G16_CONTROL_SIZE])
 
 	guards_check(g->m, &queue->guards);
 	if (!queue_is_busy(queue)) {
+		if (queue->has_aborted)
+			guards_move(&g->boot.guards, &queue->guards);
 		free_queue(g, queue);
 		g->count.contexts_destroyed++;
 	} else if (!g16_is_stuck(g)) {

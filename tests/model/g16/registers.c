@@ -176,8 +176,11 @@ static bool has_power(struct g16 *g, u64 pa)
 	if (state != PS_ON)
 		violation(g->m, "unpowered", "access to sgx+%#llx in power state %u", pa - G16_SGX,
 			  state);
-	else if (!always_on && g->count.crashes && g->halt.phase == PHASE_RUNNING)
-		violation(g->m, "unpowered", "access to sgx+%#llx after a crash", pa - G16_SGX);
+	else if (!always_on && g->halt.phase == PHASE_RUNNING &&
+		 (g->count.crashes || g->boot.settings.idle_enable))
+		violation(g->m, "unpowered",
+			  "access to sgx+%#llx outside a halt, when the GPU may be off",
+			  pa - G16_SGX);
 	return state == PS_ON;
 }
 

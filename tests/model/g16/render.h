@@ -77,8 +77,6 @@ struct render_stage {
  * @command: what they say of the command
  * @geometry: what follows from that
  * @usc_base: the shader base of its VM
- * @counter: the fragment work's counter
- * @encoder_id: the tag that both works carry
  * @empty_buf: a device-wide buffer of unknown use
  * @pool: the pool's descriptor
  * @scratch: the parts of its scratch area
@@ -92,8 +90,6 @@ struct render {
 	struct render_command command;
 	struct render_geometry geometry;
 	u64 usc_base;
-	u64 counter;
-	u64 encoder_id;
 	u64 empty_buf;
 	u64 pool;
 	struct span scratch[SCRATCH_PARTS];

@@ -124,8 +124,6 @@ static void decode_stages(struct render *r)
 	fragment->registers_gpu = fragment_field(r, 0x780, 8);
 	fragment->record = (fragment_field(r, 0xc57, 8) & -RECORD_ALIGN) + record_index;
 
-	r->counter = fragment_field(r, 0x04, 8);
-	r->encoder_id = vertex_field(r, 0x840, 4);
 	r->empty_buf = vertex_field(r, 0x30, 8);
 	mem_check(r->x->m, FW_SPAN(r->empty_buf, EMPTY_BUF_SIZE, FW_CACHED, "empty_buf"));
 

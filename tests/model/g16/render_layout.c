@@ -10,6 +10,9 @@
 #define FRAGMENT_POOL_BLOCK	0x1b0
 #define FRAGMENT_FINISH		0x288
 
+#define ENCODER_ID		0x08009f52ull
+#define VERTEX_UUID		0x0900a6bb
+#define FRAGMENT_UUID		0x0900a6ba
 #define TAN_60_DEGREES		0x3fddb3d9
 #define BG_SPEC_HIGH_BITS	0xffff800000000000
 #define HEAP_METADATA_FLAG	BIT(63)
@@ -19,6 +22,7 @@
 struct derived {
 	const struct g16_work *vertex;
 	const struct g16_work *fragment;
+	u64 counter;
 	u64 layered;
 	u64 screen_tiles;
 	u64 macrotile_size;
@@ -47,6 +51,7 @@ static struct derived derive(const struct render *r)
 	return (struct derived){
 		.vertex = r->stages[G16_VERTEX].work,
 		.fragment = r->stages[G16_FRAGMENT].work,
+		.counter = 2 * r->stages[G16_FRAGMENT].work->ordinal,
 		.layered = layered,
 		.screen_tiles = (g->tiles_y - 1) << 12 | (g->tiles_x - 1),
 		.macrotile_size = (g->macrotile_x * 32 / c->utile_width) << 16 |
@@ -107,7 +112,7 @@ static void check_vertex_registers(struct layout *l, const struct render *r,
 	u64 tilemap = r->scratch[SCRATCH_TILEMAP].va - TILER_WINDOW;
 	u64 heap_metadata = (d->heap_metadata - TILER_WINDOW) | HEAP_METADATA_FLAG;
 	u64 layer_config = d->layered ? 0xe000 | (c->layers - 1) : 0x8000;
-	u64 tag = r->encoder_id << 32 | d->vertex->uuid;
+	u64 tag = ENCODER_ID << 32 | d->vertex->uuid;
 	const struct register_entry entries[VERTEX_REGISTER_COUNT + UNCOUNTED_REGISTERS] = {
 		{ 0x01748, 1 },
 		{ 0x10141, 0x200 },
@@ -191,7 +196,7 @@ static void check_vertex_descriptor(const struct render *r, const struct derived
 	const struct render_command *c = &r->command;
 	const struct g16_work *work = d->vertex;
 	const struct field fields[] = {
-		{ 0x004, 8, "counter", r->counter + 1 },
+		{ 0x004, 8, "counter", d->counter + 1 },
 		{ 0x00c, 4, "vm_slot", work->context },
 		{ 0x010, 8, "notifier", work->notifier },
 		{ 0x018, 4, "tvb_slot", r->tvb.slot },
@@ -208,7 +213,7 @@ static void check_vertex_descriptor(const struct render *r, const struct derived
 		{ 0x77c, 4, "frag_event", d->fragment->event_slot },
 		{ 0x780, 4, "frag_stamp", d->fragment->stamp },
 		{ 0x7a8, 8, "preempt1", d->preempt1 },
-		{ 0x840, 4, "encoder_id", r->encoder_id },
+		{ 0x840, 4, "encoder_id", ENCODER_ID },
 		{ 0x848, 4, "sampler mask", SAMPLER_MASK },
 		{ 0x84c, 8, "sampler_heap", c->sampler_heap },
 		{ 0x854, 4, "sampler_count", c->sampler_count },
@@ -218,7 +223,7 @@ static void check_vertex_descriptor(const struct render *r, const struct derived
 		{ 0x880, 8, "fw_stamp", work->fw_stamp },
 		{ 0x888, 4, "stamp_value", work->stamp },
 		{ 0x88c, 4, "event", work->event_slot },
-		{ 0x898, 4, "uuid", work->uuid },
+		{ 0x898, 4, "uuid", VERTEX_UUID },
 		{ 0x8a0, 8, "last_layer", c->layers - 1 },
 		{ VERTEX_USER_PAIR, 8, "user_ts_start", own_value(work, VERTEX_USER_PAIR) },
 		{ VERTEX_USER_PAIR + 8, 8, "user_ts_end", own_value(work, VERTEX_USER_PAIR + 8) },
@@ -249,7 +254,7 @@ static void check_microsequence(struct render *r, struct render_stage *stage,
 	layout_begin(&l, r->x->m,
 		     work->engine == G16_VERTEX ? "vertex-microsequence" : "fragment-microsequence",
 		     stage->microsequence, NULL);
-	guard_bytes(r->x->m, &work->guards, stage->microsequence);
+	g16_take_object(r->x->m, work, stage->microsequence);
 	layout_fields(&l, 0, fields, count);
 	g16_timestamps_fetch(r->x, work, ops, &l, has_times ? work->va + user_pair : 0,
 			     &stage->timestamps);
@@ -278,7 +283,7 @@ static void check_vertex_microsequence(struct render *r, const struct derived *d
 		{ 0x034, 8, "queue", work->queue_info },
 		{ 0x03c, 8, "unk_03c", work->va + 0x85c },
 		{ 0x044, 4, "vm_slot", work->context },
-		{ 0x048, 4, "vertex counter", r->counter + 1 },
+		{ 0x048, 4, "vertex counter", d->counter + 1 },
 		{ 0x050, 4, "tvb_slot", r->tvb.slot },
 		{ 0x064, 8, "unk_064", work->va + 0x784 },
 		{ 0x06c, 8, "unk_06c", work->va + 0x8a8 },
@@ -315,7 +320,7 @@ static void check_fragment_registers(struct layout *l, const struct render *r,
 	const struct render_geometry *g = &r->geometry;
 	u64 tile_state = 0x200003717f | d->layered << 32 | d->utile_shape << 40 |
 			 (g->tiles_x - 1) << 44 | (g->tiles_y - 1) << 53;
-	u64 tag = r->encoder_id << 32 | d->fragment->uuid;
+	u64 tag = ENCODER_ID << 32 | d->fragment->uuid;
 	const struct register_entry entries[FRAGMENT_REGISTER_COUNT + UNCOUNTED_REGISTERS] = {
 		{ 0x01739, 1 },
 		{ 0x10009, d->utile_config },
@@ -468,7 +473,7 @@ static void check_fragment_descriptor(const struct render *r, const struct deriv
 	const struct g16_work *work = d->fragment;
 	const struct field fields[] = {
 		{ 0x000, 4, "type", 1 },
-		{ 0x004, 8, "counter", r->counter },
+		{ 0x004, 8, "counter", d->counter },
 		{ 0x00c, 4, "vm_slot", d->vertex->context },
 		{ 0x014, 8, "microseq", stage->microsequence.va },
 		{ 0x01c, 4, "microseq_size", FRAGMENT_SEQ_SIZE },
@@ -490,7 +495,7 @@ static void check_fragment_descriptor(const struct render *r, const struct deriv
 		{ 0x780, 8, "registers_gpu", stage->registers_gpu },
 		{ 0x788, 2, "register_count", FRAGMENT_REGISTER_COUNT },
 		{ 0x78a, 2, "register_bytes", FRAGMENT_REGISTER_COUNT * REGISTER_ENTRY_SIZE },
-		{ 0xb88, 4, "encoder_id", r->encoder_id },
+		{ 0xb88, 4, "encoder_id", ENCODER_ID },
 		{ 0xb90, 4, "sampler mask", SAMPLER_MASK },
 		{ 0xb94, 8, "sampler_heap", c->sampler_heap },
 		{ 0xb9c, 4, "sampler_count", c->sampler_count },
@@ -503,7 +508,7 @@ static void check_fragment_descriptor(const struct render *r, const struct deriv
 		{ 0xbd0, 4, "stamp_value", work->stamp },
 		{ 0xbd4, 4, "event", work->event_slot },
 		{ 0xbdc, 4, "flush_stamps", 1 },
-		{ 0xbe0, 4, "uuid", work->uuid },
+		{ 0xbe0, 4, "uuid", FRAGMENT_UUID },
 		{ 0xbe8, 8, "last_layer", c->layers - 1 },
 		{ FRAGMENT_END_TIME, 8, "profile_end", own_value(work, FRAGMENT_END_TIME) },
 		{ FRAGMENT_USER_PAIR, 8, "user_ts_start", own_value(work, FRAGMENT_USER_PAIR) },
@@ -554,7 +559,7 @@ static void check_fragment_microsequence(struct render *r, const struct derived 
 		{ 0x04c, 8, "queue", work->queue_info },
 		{ 0x054, 8, "work", work->va },
 		{ 0x05c, 4, "vm_slot", work->context },
-		{ 0x060, 4, "vertex counter", r->counter + 1 },
+		{ 0x060, 4, "vertex counter", d->counter + 1 },
 		{ 0x068, 4, "tvb_slot", r->tvb.slot },
 		{ 0x07c, 8, "unk_07c", work->va + 0xa58 },
 		{ 0x084, 8, "unk_084", work->va + 0xbf0 },

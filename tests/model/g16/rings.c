@@ -14,9 +14,18 @@ void g16_interrupt(struct g16 *g)
 	events_interrupt(&g->rings.events);
 }
 
-void g16_post_event(struct g16 *g, const u8 record[G16_RECORD_SIZE])
+u64 g16_post_event(struct g16 *g, const u8 record[G16_RECORD_SIZE])
 {
 	events_post(&g->rings.events, record);
+	return g->rings.events_posted++;
+}
+
+u64 g16_events_read(struct g16 *g)
+{
+	const struct ring *ring = &g->rings.events.ring;
+	u32 read = mem_load(g->m, FW_SPAN(ring->state, 4, FW_SHARED, ring->name));
+
+	return *ring->wraps * ring->slots + ring->write - (ring->write - read) % ring->slots;
 }
 
 void g16_post_trace(struct g16 *g, const u8 record[G16_RECORD_SIZE])

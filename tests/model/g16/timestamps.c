@@ -64,6 +64,7 @@ void g16_timestamps_fetch(struct g16_executor *x, struct g16_work *work,
 		if (user_pair)
 			ts->user[which] = fetch_destination(x, work, pair_span(ts, which));
 	}
+	work->has_user_times = ts->user[G16_START] || ts->user[G16_END];
 }
 
 void g16_timestamps_start(struct model *m, struct g16_timestamps *ts)

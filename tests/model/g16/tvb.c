@@ -181,15 +181,14 @@ static bool check_list(struct model *m, struct span where, unsigned int size,
 static bool read_scenes(struct model *m, struct g16_tvb *tvb, u64 record)
 {
 	u64 index = (mem_load(m, scene_span(record, 8)) - SCENE_WORDS_GPU) / 4;
-	u64 words_fw;
 
 	tvb->scenes = record - G16_SCENE_SIZE * (index < SCENES ? index : 0);
-	words_fw = mem_load(m, scene_span(tvb->scenes + SCENE_WORD_FW, 8));
+	tvb->scene_words = mem_load(m, scene_span(tvb->scenes + SCENE_WORD_FW, 8));
 
 	for (u64 i = 0; i < SCENES; i++) {
 		const struct field fields[] = {
 			{ 0x00, 8, "word_gpu", SCENE_WORDS_GPU + 4 * i },
-			{ SCENE_WORD_FW, 8, "word_fw", words_fw + 4 * i },
+			{ SCENE_WORD_FW, 8, "word_fw", tvb->scene_words + 4 * i },
 			{ 0x28, 8, "data", SCENE_DATA_GPU + SCENE_DATA_SIZE * i - TILER_WINDOW },
 			{ 0x40, 8, "stats", tvb->control + CONTROL_STATS },
 			{ 0x4c, 4, "unk_4c", 1 },
@@ -200,7 +199,22 @@ static bool read_scenes(struct model *m, struct g16_tvb *tvb, u64 record)
 				  fields, ARRAY_SIZE(fields)))
 			return false;
 	}
-	return mem_check(m, FW_SPAN(words_fw, 4 * SCENES, FW_CACHED, "TVB scene words"));
+	return true;
+}
+
+static bool check_scenes_unused(struct model *m, const struct g16_tvb *tvb)
+{
+	const struct span parts[] = {
+		FW_SPAN(tvb->scene_words, 4 * SCENES, FW_CACHED, "TVB scene words"),
+		GPU_SPAN(tvb->context, SCENE_WORDS_GPU, GPU_PAGE_SIZE, GPU_RW, "TVB scene words"),
+		GPU_SPAN(tvb->context, SCENE_DATA_GPU, GPU_PAGE_SIZE, GPU_RW, "TVB scene data"),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+		if (mem_find_nonzero(m, parts[i]) != parts[i].size)
+			violation(m, "tvb-scene", "a new TVB's %s at %#lx are not zero",
+				  parts[i].name, parts[i].va);
+	return !m->dead;
 }
 
 static bool claim_fixed_objects(struct g16_tvbs *tvbs, struct g16_tvb *tvb)
@@ -294,7 +308,7 @@ static bool build(struct g16_tvbs *tvbs, struct g16_tvb *tvb, const struct g16_t
 	       check_list(m, block_list_span(tvb, 0, BLOCK_LIST_SIZE / 8), 8, 1) &&
 	       check_list(m, page_list_span(tvb, 0, PAGE_LIST_SIZE / 4), 4, TVB_BLOCK_PAGES) &&
 	       read_scenes(m, tvb, use->scene_record) && claim_fixed_objects(tvbs, tvb) &&
-	       tvb_extend(tvbs, tvb, INITIAL_BLOCKS) &&
+	       check_scenes_unused(m, tvb) && tvb_extend(tvbs, tvb, INITIAL_BLOCKS) &&
 	       guard_bytes(m, &tvb->guards, manager_span(tvb->manager, MANAGER_SIZE)) &&
 	       guard_bytes(m, &tvb->guards, page_list_span(tvb, 0, PAGE_LIST_SIZE / 4)) &&
 	       guard_bytes(m, &tvb->guards, scene_span(tvb->scenes, SCENES * G16_SCENE_SIZE)) &&
@@ -354,27 +368,41 @@ static bool check_scene(struct model *m, const struct g16_tvb *tvb, const struct
 	return true;
 }
 
-static void check_counts(struct g16_tvbs *tvbs, const struct g16_tvb *tvb)
+static void check_counter(struct g16_tvbs *tvbs, struct g16_tvb *tvb)
 {
-	struct model *m = tvbs->m;
-	u32 submitted = mem_load(m, FW_SPAN(tvb->counter, 4, FW_SHARED, "TVB render counter"));
-	u64 words = tvb_control_words(tvbs, tvb);
 	u32 received = tvb->renders;
 	struct g16_tvb_use *use;
 
-	if (m->dead)
-		return;
 	LIST_FOREACH(use, &tvbs->uses, link)
 		received += use->vertex && !use->tvb && use->manager == tvb->manager;
-	if (submitted - received > G16_MAX_UNFETCHED)
-		violation(m, "tvb-counter",
-			  "TVB at %#lx: its counter is %u, with %u renders received",
-			  tvb->manager, submitted, received);
+	g16_check_tally(tvbs->x, &tvb->tally,
+			FW_SPAN(tvb->counter, 4, FW_SHARED, "TVB render counter"), received,
+			"tvb-counter");
+}
 
+static void check_control_words(struct g16_tvbs *tvbs, const struct g16_tvb *tvb)
+{
+	u64 words = tvb_control_words(tvbs, tvb);
+	struct model *m = tvbs->m;
+
+	if (m->dead)
+		return;
 	if (words != ((u64)tvb->blocks << 32 | tvb->blocks) && !tvb_has_requests(tvbs, tvb))
 		violation(m, "tvb-control",
 			  "TVB at %#lx: total %u and write index %u with no request open, expected %u",
 			  tvb->manager, (u32)words, (u32)(words >> 32), tvb->blocks);
+}
+
+static void use_scene(struct model *m, const struct g16_tvb_use *use)
+{
+	u64 index = (use->scene_record - use->tvb->scenes) / G16_SCENE_SIZE;
+
+	mem_fill(m, GPU_SPAN(use->context, SCENE_WORDS_GPU + 4 * index, 4, GPU_RW,
+			     "TVB scene words"), RUBBISH);
+	mem_fill(m, GPU_SPAN(use->context, SCENE_DATA_GPU + SCENE_DATA_SIZE * index,
+			     SCENE_DATA_SIZE, GPU_RW, "TVB scene data"), RUBBISH);
+	mem_fill(m, FW_SPAN(use->tvb->scene_words + 4 * index, 4, FW_CACHED, "TVB scene words"),
+		 RUBBISH);
 }
 
 void g16_tvb_start(struct g16_tvb_use *use)
@@ -406,7 +434,9 @@ void g16_tvb_start(struct g16_tvb_use *use)
 	tvb->context = use->context;
 	tvb->renders++;
 	tvb->claim.users++;
-	check_counts(tvbs, tvb);
+	check_counter(tvbs, tvb);
+	check_control_words(tvbs, tvb);
+	use_scene(tvbs->m, use);
 	claim_verify(tvbs->x->claims, &tvb->claim, tvb->context, PAGES_SAMPLED);
 }
 
@@ -569,6 +599,10 @@ void g16_tvb_put(struct g16_tvb_use *use)
 void g16_tvbs_audit(struct g16_tvbs *tvbs)
 {
 	for (struct g16_tvb *tvb = tvbs->slots; tvb <= &tvbs->slots[TVB_LAST_SLOT]; tvb++) {
+		/* The host zeroes the firmware's cursors when it gives up a TVB. */
+		if (tvb->manager &&
+		    mem_load(tvbs->m, within(slot_entry(tvbs, tvb), SLOT_ENTRY_CURSORS, 8)))
+			check_counter(tvbs, tvb);
 		if (!tvb->claim.users)
 			continue;
 		guards_check(tvbs->m, &tvb->guards);

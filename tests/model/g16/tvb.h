@@ -99,6 +99,6 @@ void g16_tvb_abort(struct g16_tvb_use *use);
 u64 g16_tvb_blocks(const struct g16_tvb_use *use);
 
 /* The host's reply to a growth request or to a memory-limit event. */
-void g16_tvb_reply(struct g16_tvbs *tvbs, const u8 record[G16_CONTROL_SIZE]);
+void g16_tvb_reply(struct g16_tvbs *tvbs, const u8 record[G16_CONTROL_SIZE], u64 events_read);
 
 #endif /* MODEL_G16_TVB_H */

@@ -37,6 +37,7 @@
 /**
  * struct tvb_request - an event that awaits the host's reply
  * @type: EVENT_GROW or EVENT_LIMIT
+ * @event: its number among all events
  * @tvb: the TVB to grow, or NULL if there is none
  * @waiter: the render that stalls until the reply, if any
  * @context: for EVENT_GROW, a field that the reply echoes
@@ -53,6 +54,7 @@
  */
 struct tvb_request {
 	u32 type;
+	u64 event;
 	struct g16_tvb *tvb;
 	struct g16_tvb_use *waiter;
 	u32 context;
@@ -102,7 +104,7 @@ static struct tvb_request *post_growth_request(struct g16_tvbs *tvbs, struct g16
 	put_le(event + 0x10, 4, request->subpipe);
 	put_le(event + 0x14, 8, request->halt_count);
 	trace(tvbs->m, "tvb_request", "\"slot\":%u,\"counter\":%u", slot, request->counter);
-	g16_post_event(tvbs->x->g, event);
+	request->event = g16_post_event(tvbs->x->g, event);
 	return request;
 }
 
@@ -123,7 +125,7 @@ static struct tvb_request *post_limit_event(struct g16_tvbs *tvbs, u32 event_slo
 	put_le(event + 0x10, 4, stamp);
 	tvbs->counters.limit_events++;
 	trace(tvbs->m, "tvb_limit", "\"event_slot\":%u,\"stamp\":%u", event_slot, stamp);
-	g16_post_event(tvbs->x->g, event);
+	request->event = g16_post_event(tvbs->x->g, event);
 	return request;
 }
 
@@ -430,7 +432,7 @@ static struct tvb_request *find_request(struct g16_tvbs *tvbs, const u8 *record)
 	return likely;
 }
 
-void g16_tvb_reply(struct g16_tvbs *tvbs, const u8 record[G16_CONTROL_SIZE])
+void g16_tvb_reply(struct g16_tvbs *tvbs, const u8 record[G16_CONTROL_SIZE], u64 events_read)
 {
 	struct tvb_request *request = find_request(tvbs, record);
 	bool grown = false;
@@ -444,6 +446,10 @@ void g16_tvb_reply(struct g16_tvbs *tvbs, const u8 record[G16_CONTROL_SIZE])
 
 	TAILQ_REMOVE(&tvbs->requests, request, link);
 	check_reply(tvbs->m, request, record);
+	if (request->event >= events_read)
+		violation(tvbs->m, "publish-order",
+			  "the reply to event %u was published before the read index had passed it",
+			  request->type);
 	if (request->type == EVENT_GROW && get_le(record + 0x04, 4))
 		grown = take_grant(tvbs, request);
 	else if (request->type == EVENT_GROW)

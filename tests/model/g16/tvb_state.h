@@ -22,11 +22,13 @@
  * @control: the same, of its control block
  * @counter: the same, of its render counter
  * @scenes: the same, of its scene array
+ * @scene_words: the same, of the firmware's word for each scene
  * @context: the context of its latest render
  * @blocks: how many blocks the firmware has taken up
  * @free_pages: the numbers of the pages that no render holds
  * @free_count: how many
  * @renders: renders started on it, modulo 2^32
+ * @tally: how the render counter compares with the renders received
  * @requests: growth requests made, modulo 2^32
  * @tiler: the render that is taking pages; the others wait for it
  * @claim: its GPU memory, and its started and unretired renders
@@ -39,11 +41,13 @@ struct g16_tvb {
 	u64 control;
 	u64 counter;
 	u64 scenes;
+	u64 scene_words;
 	unsigned int context;
 	u32 blocks;
 	u32 *free_pages;
 	u32 free_count;
 	u32 renders;
+	struct g16_tally tally;
 	u32 requests;
 	struct g16_tvb_use *tiler;
 	struct claim claim;

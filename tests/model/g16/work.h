@@ -56,6 +56,7 @@ struct g16_config {
  * @generation: the notifier's generation
  * @tvb_init: the TVB set-up item directly before it, or 0
  * @follows_compute: its queue had a compute work by the time that it was started
+ * @has_user_times: it names a user timestamp; set by the executor
  * @partner: the other work of a render, until that retires
  * @guards: checked and dropped when it retires; the executor may add to them
  * @fault: the executor fills it before it returns G16_FAULT
@@ -82,6 +83,7 @@ struct g16_work {
 	u32 generation;
 	u64 tvb_init;
 	bool follows_compute;
+	bool has_user_times;
 	struct g16_work *partner;
 	struct guards guards;
 	struct gpu_fault fault;
@@ -101,6 +103,12 @@ enum g16_step {
 /* Adds its options and counters. */
 struct g16_executor *g16_exec_create(struct model *m, struct g16 *g);
 void g16_exec_destroy(struct g16_executor *x);
+
+/* The pages of @span may never serve another object. */
+void g16_exec_keep(struct g16_executor *x, struct span span);
+
+/* Guards a descriptor, microsequence or item for @work, and checks where it lies. */
+bool g16_take_object(struct model *m, struct g16_work *work, struct span span);
 
 /* At the doorbell. A fragment work is fetched before its vertex work, and has no partner yet. */
 void g16_exec_fetch(struct g16_executor *x, struct g16_work *work);
@@ -126,8 +134,8 @@ void g16_exec_abort(struct g16_executor *x, struct g16_work *work);
 /* The work retires, or the model is destroyed (m->dead is set): free work->priv. */
 void g16_exec_release(struct g16_executor *x, struct g16_work *work);
 
-/* A control record with opcode 8 or 9, before it is acknowledged. */
-void g16_exec_control(struct g16_executor *x, const u8 record[G16_CONTROL_SIZE]);
+/* A control record with opcode 8 or 9, published when the host had consumed @events_read events. */
+void g16_exec_control(struct g16_executor *x, const u8 record[G16_CONTROL_SIZE], u64 events_read);
 
 /* Checks the executor's long-lived guards, every few seconds and on request. */
 void g16_exec_audit(struct g16_executor *x);
@@ -139,8 +147,8 @@ const struct g16_config *g16_config(const struct g16 *g);
 /* Makes a stalled work runnable. Harmless for any other. */
 void g16_wake(struct g16 *g, struct g16_work *work);
 
-/* Posts an event, as soon as the ring has room, and interrupts the host. */
-void g16_post_event(struct g16 *g, const u8 record[G16_RECORD_SIZE]);
+/* Posts an event, as soon as the ring has room, and interrupts the host. Returns its number. */
+u64 g16_post_event(struct g16 *g, const u8 record[G16_RECORD_SIZE]);
 
 /* Puts a record on the trace ring, unless that is full. */
 void g16_post_trace(struct g16 *g, const u8 record[G16_RECORD_SIZE]);
@@ -150,5 +158,8 @@ u64 g16_halt_count(const struct g16 *g);
 
 /* Not ready, halted, hung or dead: the host owes no reply now. */
 bool g16_is_stuck(const struct g16 *g);
+
+/* It is not stuck, and no channel has a slot that it has yet to fetch. */
+bool g16_has_fetched_all(const struct g16 *g);
 
 #endif /* MODEL_G16_WORK_H */

@@ -97,6 +97,8 @@ void client_build_tvb(struct client *c)
 	u64 tvb = c->tvb;
 
 	host_zero(h, SPACE_FW, tvb, TVB_AREA_SIZE);
+	host_zero(h, c->context, SCENE_WORDS, GPU_PAGE_SIZE);
+	host_zero(h, c->context, SCENE_DATA, GPU_PAGE_SIZE);
 	c->tvb_blocks = 0;
 	c->tvb_announced = false;
 	for (u64 b = 0; b < TVB_FIRST_BLOCKS; b++) {

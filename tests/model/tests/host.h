@@ -155,9 +155,11 @@ enum host_step {
 	HOST_HANDSHAKE,		/* RUN and RTKit */
 	HOST_BUILD,		/* maps and writes the init data; resets the cursors */
 	HOST_INIT,		/* sends the init message and waits */
-	HOST_PREPARE_OPENING,
+	HOST_WRITE_RECORDS,
+	HOST_PREPARE_OPENING,	/* publishes them, and writes what they need */
 	HOST_OPEN,		/* sleeps, rings and waits */
-	HOST_PREPARE_BARRIER,
+	HOST_WRITE_BARRIER,
+	HOST_PREPARE_BARRIER,	/* publishes it */
 	HOST_BARRIER,		/* rings and waits */
 	HOST_STEPS,
 };

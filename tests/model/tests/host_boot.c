@@ -166,13 +166,19 @@ static bool init(struct host *h)
 	return wait_for_word(h, G16_STATUS_A + 0x14, 1) && wait_for_cursor(h, 0xd640c8, 1);
 }
 
+static bool write_records(struct host *h)
+{
+	write_objects(h, STAGE_RECORDS);
+	return true;
+}
+
 static bool prepare_opening(struct host *h)
 {
+	host_write_sgx(h, 0xd60060, 3);
 	host_bind_context(h, 1);
 	for (int i = 0; i < G16_OPENING_BLOCKS; i++)
 		host_map(h, 1, g16_opening_block(i), 0x200000, GPU_RW);
 	write_objects(h, STAGE_OPENING);
-	host_write_sgx(h, 0xd60060, 3);
 	return true;
 }
 
@@ -183,11 +189,16 @@ static bool open_pool(struct host *h)
 	return wait_for_word(h, G16_STATUS_A + 0x1c, 1) && wait_for_cursor(h, 0xd640c8, 3);
 }
 
-static bool prepare_barrier(struct host *h)
+static bool write_barrier(struct host *h)
 {
 	host_store(h, SPACE_FW, G16_STATUS_A + 0x10, 4, 0);
 	host_store(h, SPACE_FW, G16_STATUS_A + 0x18, 4, 0);
 	write_objects(h, STAGE_BOOTSTRAP);
+	return true;
+}
+
+static bool prepare_barrier(struct host *h)
+{
 	host_write_sgx(h, 0xd60020, 1);
 	return true;
 }
@@ -203,8 +214,8 @@ static bool run_barrier(struct host *h)
 bool host_steps(struct host *h, enum host_step first, enum host_step last)
 {
 	static bool (*const steps[HOST_STEPS])(struct host *h) = {
-		power, handshake, build, init, prepare_opening, open_pool, prepare_barrier,
-		run_barrier,
+		power, handshake, build, init, write_records, prepare_opening, open_pool,
+		write_barrier, prepare_barrier, run_barrier,
 	};
 
 	for (enum host_step step = first; step <= last; step++)

@@ -377,7 +377,7 @@ TEST(catches_a_missing_start_request)
 
 TEST(catches_uncleared_status_words)
 {
-	wrong_word(HOST_PREPARE_BARRIER, G16_STATUS_A + 0x10, 1, "bootstrap");
+	wrong_word(HOST_WRITE_BARRIER, G16_STATUS_A + 0x10, 1, "bootstrap");
 }
 
 TEST(catches_a_write_to_the_power_block)
@@ -409,6 +409,7 @@ static void wrong_leaf(unsigned int space, u64 va, u64 flipped, const char *rule
 	h->no_tlbi = true;
 	host_steps(h, HOST_BUILD, HOST_BUILD);
 	*host_leaf(h, space, va) ^= flipped;
+	model_tlbi(h->model, MODEL_TLBI_VMALLE1OS, 0);
 	expect_at(h, HOST_INIT, rule);
 }
 
@@ -445,4 +446,67 @@ TEST(catches_a_missing_second_page_of_a_window)
 TEST(catches_a_table_that_is_not_shared)
 {
 	wrong_leaf(0, 0x7000280000, BIT(14), "shared-table");
+}
+
+TEST(catches_init_data_mapped_without_an_invalidation)
+{
+	struct host *h = boot_up_to(HOST_HANDSHAKE);
+
+	h->no_tlbi = true;
+	host_steps(h, HOST_BUILD, HOST_BUILD);
+	expect_at(h, HOST_INIT, "tlb-new");
+}
+
+static void wrong_physical_word(enum host_step after, u64 pa, u64 value, const char *rule)
+{
+	struct host *h = boot_up_to(after);
+
+	put_le(host_physical(h, pa), 8, value);
+	expect_at(h, after + 1, rule);
+}
+
+TEST(catches_tables_written_too_early)
+{
+	wrong_physical_word(HOST_POWER, G16_PAGETABLES + 2 * 8, G16_L2 | 3, "firmware-tables");
+	wrong_physical_word(HOST_POWER, G16_L2, MODEL_RAM_BASE | 3, "boot-order");
+	wrong_physical_word(HOST_BUILD, G16_TTBS + 16, MODEL_RAM_BASE | 1, "boot-order");
+}
+
+TEST(catches_a_zeroed_handoff_page)
+{
+	wrong_physical_word(HOST_POWER, G16_HANDOFF + 0x638, 0, "handoff");
+}
+
+TEST(catches_an_init_message_straight_after_a_wake_up)
+{
+	struct host *h = boot_up_to(HOST_BUILD);
+
+	host_send(h, 0, 5ull << 52 | 0x21ull << 32 | 2);
+	expect_at(h, HOST_INIT, "init-sleep");
+}
+
+TEST(catches_opening_records_published_before_they_are_written)
+{
+	wrong_register(HOST_INIT, 0xd60060, 3, "opening");
+}
+
+TEST(catches_a_start_request_before_the_write_cursor)
+{
+	wrong_word(HOST_WRITE_RECORDS, G16_STATUS_B + 0x4fd4, 1, "boot-order");
+}
+
+TEST(catches_a_write_to_the_main_configuration)
+{
+	wrong_word(HOST_BARRIER, G16_CONTROL_RING - 4, 1, "live-modified");
+}
+
+TEST(catches_spare_pages_that_are_mapped_wrongly)
+{
+	struct host *h = boot_up_to(HOST_BUILD);
+
+	host_map(h, SPACE_FW, G16_S + 0x1b8000, GPU_PAGE_SIZE, FW_SHARED_RO);
+	expect_at(h, HOST_INIT, "init-data");
+	h = boot_up_to(HOST_BUILD);
+	host_map(h, SPACE_FW, G16_P + 0x68000, GPU_PAGE_SIZE, FW_CACHED);
+	expect_at(h, HOST_INIT, "shared-table");
 }

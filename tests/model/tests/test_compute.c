@@ -270,3 +270,28 @@ COMPUTE_MISTAKE(pool_pages_freed_and_still_used, "memory-moved")
 	host_map(b->h, b->client.context, pool->first_block, 0x200000, GPU_RW);
 	job_write(&b->job);
 }
+
+COMPUTE_MISTAKE(counted_twice_in_its_pool, "pool-use-count")
+{
+	bench_poke(b, b->client.compute_pool.use_count, 4, 2);
+	bench_run(b);
+	EXPECT_EQ(b->h->rule_count, 0);
+	host_run(b->h, 3 * NS_PER_S);
+}
+
+COMPUTE_MISTAKE(scratch_in_the_opening_pools_pages, "overlap")
+{
+	host_map_pa(b->h, b->client.context, b->job.compute.scratch,
+		    host_pa(b->h, 1, g16_opening_block(0)), GPU_PAGE_SIZE, GPU_RW);
+}
+
+COMPUTE_MISTAKE(microsequence_that_is_not_aligned, "placement")
+{
+	b->job.compute.work.sequence += 0x20;
+	bench_rewrite(b);
+}
+
+COMPUTE_MISTAKE(context_whose_high_root_is_the_firmwares, "high-root")
+{
+	put_le(host_physical(b->h, G16_TTBS + 16 * b->client.context + 8), 6, G16_PAGETABLES | 1);
+}

@@ -56,6 +56,7 @@ TEST(a_fault_halts_and_aborts_only_its_work)
 	EXPECT_EQ(bits(status, 4, 0), 0x11);
 	EXPECT_EQ(bits(status, 22, 17), b.client.context);
 	EXPECT_EQ(model_read(b.h->model, G16_SGX + 0xd8c8, 8), 0x123440 / 64);
+	model_write(b.h->model, G16_SGX + 0xd800, 8, 0);
 
 	EXPECT(host_recover(b.h));
 	EXPECT_EQ(host_load(b.h, SPACE_FW, work->fw_stamp, 4), work->stamp);
@@ -254,6 +255,45 @@ TEST(catches_resuming_without_the_handshake)
 	host_store(b.h, SPACE_FW, HALT_PHASE, 4, 0);
 	host_settle(b.h);
 	host_finish(b.h, "halt-phase");
+}
+
+TEST(catches_an_answer_to_no_halt)
+{
+	struct host *h = host_boot("");
+
+	host_store(h, SPACE_FW, HALT_PHASE, 4, 2);
+	host_finish(h, "halt-phase");
+}
+
+TEST(catches_a_selector_that_is_not_restored)
+{
+	struct bench b;
+
+	start(&b, "inject=fault", false);
+	model_write(b.h->model, G16_SGX + 0xd800, 8, 1);
+	host_recover(b.h);
+	host_finish(b.h, "fault-selector");
+}
+
+TEST(catches_a_fault_register_read_after_a_mere_timeout)
+{
+	struct bench b;
+
+	start(&b, "inject=hang", false);
+	model_read(b.h->model, G16_SGX + 0xd8c0, 8);
+	host_finish(b.h, "unpowered");
+}
+
+TEST(catches_reuse_of_an_aborted_works_queue)
+{
+	struct bench b;
+
+	start(&b, "inject=fault", false);
+	host_recover(b.h);
+	host_queue_destroy(b.h, &b.queue);
+	EXPECT_EQ(b.h->rule_count, 0);
+	host_queue_reset(b.h, &b.queue);
+	host_finish(b.h, "live-modified");
 }
 
 TEST(catches_reuse_of_an_aborted_work)

@@ -53,6 +53,8 @@ WRONG_WORD(a_cached_driver_stamp, IN_COMPUTE_SLOT, 0x800, -0x1000, "wrong-class"
 WRONG_WORD(a_driver_stamp_that_is_reached, IN_COMPUTE_SLOT, COMPUTE_DRIVER_STAMP, 0x100,
 	   "driver-stamp");
 WRONG_WORD(a_notifier_with_an_old_count, IN_COMPUTE_SLOT, COMPUTE_NOTIFIER + 0x0c, 1, "notifier");
+WRONG_WORD(a_notifier_with_an_old_generation, IN_COMPUTE_SLOT, COMPUTE_NOTIFIER + 0x08, 1,
+	   "notifier");
 WRONG_WORD(a_write_to_a_notifiers_links, IN_COMPUTE_SLOT, COMPUTE_NOTIFIER + 0x98, 1,
 	   "notifier-reuse");
 WRONG_WORD(a_group_of_compute_works, IN_COMPUTE_SLOT, COMPUTE_THRESHOLD, 1, "notifier-threshold");
@@ -106,7 +108,64 @@ TEST(catches_reuse_after_the_interrupt_alone)
 	host_run(b.h, NS_PER_MS);
 	EXPECT(job_is_done(&b.job));
 	job_write(&b.job);
+	expect_on_run(&b, "overlap");
+}
+
+TEST(catches_a_notifier_with_two_compute_works)
+{
+	struct job job;
+	struct bench b;
+
+	hold_job(&b);
+	job_init(&job, &b.client, &b.queue, false);
+	job.compute.work.notifier = b.job.compute.work.notifier;
+	job_write(&job);
 	expect_on_run(&b, "notifier-busy");
+}
+
+TEST(catches_objects_that_two_works_share)
+{
+	for (int stamp = 0; stamp <= 1; stamp++) {
+		struct job job;
+		struct bench b;
+
+		hold_job(&b);
+		job_init(&job, &b.client, &b.queue, false);
+		if (stamp)
+			job.compute.work.driver_stamp = b.job.compute.work.driver_stamp;
+		else
+			job.compute.work.sequence = b.job.compute.work.sequence;
+		job_write(&job);
+		expect_on_run(&b, "overlap");
+	}
+}
+
+TEST(catches_a_slot_filled_after_its_tail)
+{
+	struct bench b;
+	u64 slot;
+
+	bench_init(&b, "", false);
+	slot = host_fill_slot(b.h, &b.queue, G16_COMPUTE);
+	add(&b, slot + 0x08, 1);
+	host_move_tail(b.h, &b.queue, G16_COMPUTE);
+	add(&b, slot + 0x08, -1);
+	host_ring(b.h, &b.queue, G16_COMPUTE);
+	expect_on_run(&b, "publish-order");
+}
+
+TEST(catches_a_profile_that_is_not_the_lanes)
+{
+	struct bench b;
+
+	bench_init(&b, "", false);
+	b.queue.priority = 3;
+	expect_on_run(&b, "queue-info");
+
+	bench_init(&b, "", true);
+	bench_poke(&b, b.queue.base + 0x30, 4, 0);
+	bench_poke(&b, b.queue.base + 0x48, 4, 1);
+	expect_on_run(&b, "queue-info");
 }
 
 TEST(catches_an_event_slot_with_two_lanes)
@@ -202,6 +261,41 @@ TEST(catches_a_barrier_without_a_producer)
 TEST(catches_a_barrier_on_the_wrong_event_slot)
 {
 	wrong_dependency(0x20, 1, "barrier-event");
+}
+
+TEST(catches_a_barrier_on_a_driver_stamp)
+{
+	struct job job;
+	struct bench b;
+
+	bench_init(&b, "", true);
+	job_init(&job, &b.client, &b.queue, false);
+	job.after = &b.job;
+	job_write(&job);
+	for (u64 offset = 0x04; offset <= 0x0c; offset += 8)
+		bench_poke(&b, job.slot + COMPUTE_BARRIERS + offset, 8,
+			   b.job.render.fragment.driver_stamp);
+	bench_run(&b);
+	host_set(b.h, "pause=0");
+	expect_on_run(&b, "barrier-producer");
+}
+
+TEST(user_timestamps_call_for_a_kind_1_barrier)
+{
+	for (int i = 0; i < 4; i++) {
+		struct job job;
+		struct bench b;
+		struct work_inputs *timed = i / 2 ? &job.compute.work : &b.job.render.fragment;
+
+		bench_init(&b, "", true);
+		job_init(&job, &b.client, &b.queue, false);
+		job.after = &b.job;
+		job.barrier_kind = i % 2;
+		timed->user_times[1] = b.client.timestamps;
+		bench_rewrite(&b);
+		job_write(&job);
+		expect_on_run(&b, job.barrier_kind ? NULL : "barrier-kind");
+	}
 }
 
 TEST(catches_destroying_a_busy_context)

@@ -285,6 +285,26 @@ RENDER_MISTAKE(scratch_cleared_after_the_vertex_stamp, "scratch-modified")
 	host_zero(b->h, b->client.context, fixed_scratch(b), GPU_PAGE_SIZE);
 }
 
+RENDER_MISTAKE(vertex_descriptor_reused_while_the_fragment_work_runs, "live-modified")
+{
+	host_set(b->h, "fragment_ns=%llu", 2 * NS_PER_MS);
+	host_publish(b->h, &b->queue);
+	host_run(b->h, NS_PER_MS);
+	EXPECT(host_load(b->h, SPACE_FW, b->queue.lanes[G16_VERTEX].pointers, 4));
+	host_zero(b->h, SPACE_FW, b->job.render.vertex.va, VERTEX_SIZE);
+}
+
+RENDER_MISTAKE(uuid_that_is_not_the_constant, "vertex-field")
+{
+	b->job.render.vertex.uuid++;
+	bench_rewrite(b);
+}
+
+RENDER_MISTAKE(pool_table_with_a_stale_row, "pool-table")
+{
+	host_store(b->h, b->client.context, b->client.render_pool.table + 0xffc0, 8, 1);
+}
+
 RENDER_MISTAKE(writable_alias, "alias-class")
 {
 	host_reclass(b->h, b->client.context, b->job.render.fragment.alias & -GPU_PAGE_SIZE,

@@ -513,3 +513,53 @@ RENDER_MISTAKE(live_blocks_zeroed_on_growth, "tvb-page-modified")
 	host_zero(b->h, b->client.context, TVB_FIRST_BLOCK, 0x20000);
 	answer(b, 22);
 }
+
+TEST(new_blocks_need_an_invalidation_of_either_kind)
+{
+	for (int by_asid = 0; by_asid <= 1; by_asid++) {
+		struct reply reply;
+		struct bench b;
+
+		/* After this the first render finds its objects with no entry in the TLB. */
+		bench_init(&b, "", true);
+		model_tlbi(b.h->model, MODEL_TLBI_VMALLE1OS, 0);
+		demand(&b, 100);
+		EXPECT_EQ(b.h->rule_count, 0);
+		b.h->no_tlbi = true;
+		reply = prepare_growth(&b, 22);
+		if (by_asid)
+			model_tlbi(b.h->model, MODEL_TLBI_ASIDE1OS, (u64)b.client.context << 48);
+		send(&b, reply);
+		host_finish(b.h, by_asid ? NULL : "tlb-new");
+	}
+}
+
+RENDER_MISTAKE(reply_ahead_of_the_read_index, "publish-order")
+{
+	const u64 read_index = G16_S + 0x3f1c0;
+	struct reply reply;
+
+	demand(b, 100);
+	reply = prepare_growth(b, 22);
+	bench_poke(b, read_index, 4, host_load(b->h, SPACE_FW, read_index, 4) - 1);
+	send(b, reply);
+}
+
+RENDER_MISTAKE(render_counted_and_never_published, "tvb-counter")
+{
+	bench_poke(b, b->client.tvb + TVB_COUNTER, 4, 2);
+	bench_run(b);
+	EXPECT_EQ(b->h->rule_count, 0);
+	host_run(b->h, 3 * NS_PER_S);
+}
+
+RENDER_MISTAKE(tvb_rebuilt_with_used_scene_data, "tvb-scene")
+{
+	u64 leftover;
+
+	bench_run(b);
+	leftover = host_load(b->h, b->client.context, SCENE_DATA, 8);
+	client_build_tvb(&b->client);
+	host_store(b->h, b->client.context, SCENE_DATA, 8, leftover);
+	job_write(&b->job);
+}
