@@ -12,8 +12,15 @@ struct list dump_explain(const struct dump *dump);
 /* The readable parts of the firmware's crash log, if there is one, in lines. */
 struct list dump_decode_crash_log(const struct dump *dump);
 
-/* Whether two sections are about the same command. */
-bool dump_same_command(const struct dump_section *a, const struct dump_section *b);
+/* Looked up once, before a search, since a section can have any number of fields. */
+struct command_id {
+	/* NULL if the section names no command. */
+	const char *job;
+	uint64_t index;
+};
+
+struct command_id dump_command_of(const struct dump_section *section);
+bool dump_is_about(const struct dump_section *section, struct command_id command);
 
 void dump_print_text(const struct dump *dump);
 void dump_print_json(const struct dump *dump);

@@ -18,19 +18,27 @@ __printf(2, 3) static void add_notice(struct list *out, const char *format, ...)
 	va_end(args);
 }
 
-bool dump_same_command(const struct dump_section *a, const struct dump_section *b)
+struct command_id dump_command_of(const struct dump_section *section)
 {
-	return dump_field(a, "job") && dump_is(b, "job", dump_text(a, "job")) &&
-	       dump_number(a, "command") == dump_number(b, "command");
+	return (struct command_id){
+		.job = dump_field(section, "job") ? dump_text(section, "job") : NULL,
+		.index = dump_number(section, "command"),
+	};
+}
+
+bool dump_is_about(const struct dump_section *section, struct command_id command)
+{
+	return dump_is(section, "job", command.job) &&
+	       dump_number(section, "command") == command.index;
 }
 
 /* The first part of the blamed command that its engine has not finished. */
 static const struct dump_section *blamed_work(const struct dump *dump)
 {
-	const struct dump_section *incident = dump->first[AGX_DUMP_INCIDENT];
+	struct command_id blamed = dump_command_of(dump->first[AGX_DUMP_INCIDENT]);
 
 	dump_for_each(work, dump, AGX_DUMP_WORK)
-		if (dump_same_command(incident, work) && !dump_is(work, "state", "finished"))
+		if (dump_is_about(work, blamed) && !dump_is(work, "state", "finished"))
 			return work;
 
 	return NULL;

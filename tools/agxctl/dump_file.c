@@ -135,6 +135,7 @@ static bool parse_section(struct dump *dump, struct dump_section **last, struct 
 	}
 
 	section = allocate(sizeof(*section));
+	section->position = dump->sections++;
 	if (last[type])
 		last[type]->next = section;
 	else

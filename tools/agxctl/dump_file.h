@@ -26,12 +26,15 @@ struct dump_section {
 	/* The next of the same type. */
 	struct dump_section *next;
 	struct dump_field *fields;
+	/* Its place among the sections of all types. */
+	size_t position;
 };
 
 struct dump {
 	unsigned int version;
 	/* The first section of each type, or NULL. */
 	struct dump_section *first[AGX_DUMP_TYPES];
+	size_t sections;
 	/* Sections and fields of a later release, which have been left out. */
 	size_t unknown;
 };

@@ -52,7 +52,7 @@ static const char *in_words(const struct meaning *meanings, const char *value,
 
 static void print_paragraph(const char *text)
 {
-	while (strlen(text) > WIDTH) {
+	while (strnlen(text, WIDTH + 1) > WIDTH) {
 		const char *space = memrchr(text, ' ', WIDTH + 1) ?: strchr(text, ' ');
 
 		if (!space)
@@ -86,23 +86,31 @@ static void print_origin(const struct dump *dump)
 	       dump_text(device, "driver"));
 }
 
-static void print_work(const struct dump *dump, const struct dump_section *work)
+/* A work's barriers come before it, among those of any works that the dump had no room for. */
+static bool precedes(const struct dump_section *barrier, const struct dump_section *work)
 {
-	const char *state = dump_text(work, "state");
+	return barrier && barrier->position < work->position;
+}
+
+/* @barrier is the first after the previous work. */
+static void print_work(const struct dump_section *work, const struct dump_section *barrier,
+		       struct command_id blamed)
+{
+	const char *state = dump_text(work, "state"), *engine = dump_text(work, "engine");
+	struct command_id command = dump_command_of(work);
 
 	if (dump_is(work, "state", "finished"))
 		state = in_words(missing_signs, dump_text(work, "missing"), state);
 
-	printf("  %s, command %" PRId64 ", %s: %s", dump_text(work, "job"),
-	       dump_number(work, "command"), dump_text(work, "engine"),
-	       in_words(work_states, state, state));
+	printf("  %s, command %" PRId64 ", %s: %s", dump_text(work, "job"), command.index,
+	       engine, in_words(work_states, state, state));
 
-	dump_for_each(barrier, dump, AGX_DUMP_BARRIER)
-		if (dump_same_command(work, barrier) && !dump_number(barrier, "met") &&
-		    dump_is(barrier, "engine", dump_text(work, "engine")))
+	for (; precedes(barrier, work); barrier = barrier->next)
+		if (dump_is_about(barrier, command) && dump_is(barrier, "engine", engine) &&
+		    !dump_number(barrier, "met"))
 			printf("; needs %s work", dump_text(barrier, "waits_for"));
 
-	puts(dump_same_command(dump->first[AGX_DUMP_INCIDENT], work) ? " (blamed)" : "");
+	puts(dump_is_about(work, blamed) ? " (blamed)" : "");
 }
 
 /* Whether the next is the same queue's, in the same state. */
@@ -148,6 +156,8 @@ static void print_held_back(const struct dump *dump)
 
 static void print_works(const struct dump *dump)
 {
+	struct command_id blamed = dump_command_of(dump->first[AGX_DUMP_INCIDENT]);
+	const struct dump_section *barrier = dump->first[AGX_DUMP_BARRIER];
 	size_t queued = 0;
 
 	print_heading("Work that the firmware held", dump->first[AGX_DUMP_WORK]);
@@ -155,7 +165,10 @@ static void print_works(const struct dump *dump)
 		if (dump_is(work, "state", "queued"))
 			queued++;
 		else
-			print_work(dump, work);
+			print_work(work, barrier, blamed);
+
+		while (precedes(barrier, work))
+			barrier = barrier->next;
 	}
 	if (queued)
 		printf("  and %zu more, behind those\n", queued);
