@@ -30,6 +30,7 @@ static void m4_judge_properties(struct agx_props *props)
 }
 
 const struct contract m4_contract = {
+	.loader_advice = "boot with Gravity Linux's boot loader and device tree",
 	.build = m4_build,
 	.registers = { "asc", "sgx" },
 	.region = m4_region,
@@ -60,6 +61,8 @@ static void a18_pro_judge_properties(struct agx_props *props)
 }
 
 const struct contract a18_pro_contract = {
+	.loader_advice = "no published boot loader is known to hand the A18 Pro's GPU over; "
+			 "docs/hardware.md lists what its node needs",
 	.build = a18_pro_build,
 	.registers = { "sgx", "asc", "asc-secondary" },
 	.mailboxes = { "primary", "secondary" },

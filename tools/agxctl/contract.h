@@ -10,6 +10,8 @@ struct agx_props;
 
 /* What the driver needs of the GPU's node of one chip. Lists end with NULL. */
 struct contract {
+	/* The remedy for a node that falls short. */
+	const char *loader_advice;
 	const char *(*build)(void);
 	const char *registers[4];
 	/* In the order of "mboxes". A chip that has only one does not name it. */

@@ -10,7 +10,6 @@
 #include "system.h"
 
 #define NEED_A_MAC	"agx is for " SUPPORTED_CHIPS "; elsewhere it runs only in its test rig"
-#define NEED_LOADER	"boot with Gravity Linux's boot loader and device tree"
 #define NEED_FIRMWARE	"install Linux from a macOS 26.6.2 (25G83) boot stub"
 
 #define BUILD_PROPERTY	"apple,firmware-build"
@@ -19,6 +18,14 @@ struct region {
 	u64 start;
 	u64 size;
 };
+
+/* Of a chip that is supported. */
+static const struct contract *contract(void)
+{
+	return machine_chip()->contract;
+}
+
+#define loader_failure(...)	failure(contract()->loader_advice, __VA_ARGS__)
 
 struct finding check_chip(void)
 {
@@ -31,8 +38,7 @@ struct finding check_chip(void)
 		return passed("%s in %s", chip->name,
 			      read_line(DEVICE_TREE "/model") ?: "an unnamed machine");
 	if (chip)
-		return failure(NEED_LOADER, "this is an %s, but the device tree has no GPU",
-			       chip->name);
+		return loader_failure("this is an %s, but the device tree has no GPU", chip->name);
 	if (node)
 		return failure(NEED_A_MAC, "the GPU %s is not supported",
 			       list_first(node_strings(node, "compatible")));
@@ -41,12 +47,6 @@ struct finding check_chip(void)
 			       list_join(node_strings(DEVICE_TREE, "compatible"), " "));
 
 	return failure(NEED_A_MAC, "this machine is not a Mac with Apple silicon");
-}
-
-/* Of a GPU that is supported. */
-static const struct contract *contract(void)
-{
-	return machine_chip()->contract;
 }
 
 struct finding check_firmware(void)
@@ -58,7 +58,7 @@ struct finding check_firmware(void)
 
 	build = read_line(path_in(gpu_node(), BUILD_PROPERTY));
 	if (!build)
-		return failure(NEED_LOADER, BUILD_PROPERTY " is missing");
+		return loader_failure(BUILD_PROPERTY " is missing");
 	if (!equal(build, contract()->build()))
 		return failure(NEED_FIRMWARE, "the firmware is %s; supported: %s", build,
 			       contract()->build());
@@ -169,10 +169,10 @@ struct finding check_boot_loader(void)
 	if (!has_supported_gpu())
 		return NO_SUPPORTED_GPU;
 	if (!node_is_enabled(node))
-		return failure(NEED_LOADER, "the boot loader has left the GPU's node disabled");
+		return loader_failure("the boot loader has left the GPU's node disabled");
 
 	if (!node_reference(node, "power-domains", 0))
-		return failure(NEED_LOADER, "the GPU's node has no power domain");
+		return loader_failure("the GPU's node has no power domain");
 
 	flaw = judge_names(node, "reg", "reg-names", contract()->registers) ?:
 	       judge_names(node, "mboxes", "mbox-names", contract()->mailboxes) ?:
@@ -180,7 +180,7 @@ struct finding check_boot_loader(void)
 	if (!flaw && !node_reference(node, "mboxes", 0))
 		flaw = "the GPU's node has no mailbox";
 
-	return flaw ? failure(NEED_LOADER, "%s", flaw) : passed("the GPU's node is complete");
+	return flaw ? loader_failure("%s", flaw) : passed("the GPU's node is complete");
 }
 
 static struct finding check_supplier(const char *property, size_t index, const char *role,
@@ -189,7 +189,7 @@ static struct finding check_supplier(const char *property, size_t index, const c
 	const char *node = node_reference(gpu_node(), property, index);
 
 	if (!node)
-		return failure(NEED_LOADER, "the GPU's node has no %s", role);
+		return loader_failure("the GPU's node has no %s", role);
 	if (!node_driver(node))
 		return failure(text_of("load %s, or boot a kernel that has it", module),
 			       "the GPU's %s has no driver", role);

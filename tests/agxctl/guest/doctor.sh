@@ -41,7 +41,7 @@ case_doctor_tree_without_a_gpu() {
 	hide "$TREE"
 	diagnoses failed chip "not a Mac"
 	printf 'apple,%s\0apple,arm-platform\0' "$AGX_SOC" >"$TREE/compatible"
-	diagnoses failed chip "$CHIP, but the device tree has no GPU" "Gravity Linux's boot loader"
+	diagnoses failed chip "$CHIP, but the device tree has no GPU" "$LOADER"
 }
 
 case_doctor_other_firmware() {
@@ -65,7 +65,7 @@ case_doctor_incomplete_node() {
 	printf 'asc\0' >"$NODE/reg-names"
 	diagnoses failed boot-loader 'no "sgx"'
 	printf 'disabled\0' >"$NODE/status"
-	diagnoses failed boot-loader "left the GPU's node disabled"
+	diagnoses failed boot-loader "left the GPU's node disabled" "$LOADER"
 }
 
 # For the A18 Pro only.
@@ -80,7 +80,7 @@ case_second_coprocessor_is_needed() {
 	printf 'primary\0' >"$NODE/mbox-names"
 	diagnoses failed boot-loader 'mboxes has no "secondary"'
 	printf 'sgx\0asc\0' >"$NODE/reg-names"
-	diagnoses failed boot-loader 'reg has no "asc-secondary"'
+	diagnoses failed boot-loader 'reg has no "asc-secondary"' "$LOADER"
 }
 
 case_doctor_mailbox_without_a_driver() {

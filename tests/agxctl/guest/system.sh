@@ -17,10 +17,12 @@ case $AGX_SOC in
 t8132)
 	CHIP="Apple M4" CHIP_ID=0x8132 CORES=10 BUILD=mBoot-18000.161.10
 	LADDER=apple,m4-core-voltage MAILBOXES=(mailbox)
+	LOADER="Gravity Linux's boot loader"
 	;;
 t8140)
 	CHIP="Apple A18 Pro" CHIP_ID=0x8140 CORES=5 BUILD=mBoot-18000.161.9
 	LADDER=apple,sgx-perf-states-sram MAILBOXES=("primary mailbox" "secondary mailbox")
+	LOADER="no published boot loader"
 	;;
 esac
 
