@@ -24,6 +24,7 @@
 
 #define TOP_FOLDER	"agx-report"
 #define COREDUMP	"coredump"
+#define DEBUGFS_FILES	"{stats,tvb,validator,clients,firmware,rings,queues,vms}"
 #define OPEN_FOLDERS	8
 
 /* Patterns of files that are kept under their own paths. */
@@ -150,8 +151,7 @@ static void add_gpu(struct report *report, const char *node)
 
 	add_properties(report, path_in(node, "*"));
 	if (debugfs)
-		add_system_files(report, path_in(debugfs,
-						 "{stats,tvb,clients,firmware,rings,queues,vms}"));
+		add_system_files(report, path_in(debugfs, DEBUGFS_FILES));
 
 	list_for_each(dump, dumps) {
 		if (device && equal(resolve(path_in(dump, "failing_device")), resolve(device)))

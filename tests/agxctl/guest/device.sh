@@ -64,6 +64,7 @@ case_device_report_has_no_serial_numbers() {
 	contains "$(<agx-report/kernel.log)" "board XXXXXXXXXXXX at 0x000000000001"
 	contains "$(<agx-report/doctor.txt)" "agx drives the GPU"
 	contains "$(cat agx-report/sys/kernel/debug/dri/*/stats)" "state: running"
+	contains "$(tar tf a.tar.gz)" /validator
 	diff -r --exclude='*serial*' "$NODE" "agx-report/device-tree${NODE#"$TREE"}"
 	same "$(find /tmp -maxdepth 1 -name 'agxctl.*')" ""
 }
