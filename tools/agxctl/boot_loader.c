@@ -7,12 +7,29 @@
 #define GRUB_FOLDER	"/etc/default/grub.d"
 #define GRUB_FILE	GRUB_FOLDER "/agxctl.cfg"
 
+static struct output grubby_entries(void)
+{
+	return run_shell("grubby --info=ALL 2>/dev/null");
+}
+
 /* grubby replaces a word that has the same key, so it would drop the user's own. */
 static bool grubby_is_safe(void)
 {
-	struct output entries = run_shell("grubby --info=ALL 2>/dev/null");
+	struct output entries = grubby_entries();
 
-	return entries.succeeded && !strstr(entries.bytes, "initcall_blacklist=");
+	return entries.succeeded && !strstr(entries.bytes, KERNEL_WORD_KEY);
+}
+
+struct list boot_loader_grubby_words(void)
+{
+	struct list all = split(grubby_entries().bytes, " \t\n\""), words = {};
+
+	list_for_each(word, all) {
+		if (after(word, KERNEL_WORD_KEY) && is_plain(word))
+			list_add_once(&words, word);
+	}
+
+	return words;
 }
 
 enum editor boot_loader_editor(void)

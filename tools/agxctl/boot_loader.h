@@ -11,6 +11,9 @@ enum editor boot_loader_editor(void);
 /* Whether the file of EDITOR_GRUB_FOLDER is there. */
 bool boot_loader_has_own_file(void);
 
+/* The words that keep initcalls out in grubby's entries, whoever has put them there. */
+struct list boot_loader_grubby_words(void);
+
 /* These return false if it is left to the user. The tools' messages go to standard error. */
 bool boot_loader_add(enum editor editor, const char *word);
 bool boot_loader_remove(enum editor editor, const char *word);

@@ -33,7 +33,7 @@ const char *config_kernel_word(const struct config *config)
 	if (!config->initcalls.count)
 		return NULL;
 
-	return text_of("initcall_blacklist=%s", list_join(config->initcalls, ","));
+	return text_of(KERNEL_WORD_KEY "%s", list_join(config->initcalls, ","));
 }
 
 static const char *compose(const struct config *config)

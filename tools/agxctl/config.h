@@ -11,6 +11,9 @@
 /* The kernel itself obeys this word, so it holds in an initramfs too. */
 #define WAY_BACK		"module_blacklist=agx"
 
+/* Keeps a built-in driver out. */
+#define KERNEL_WORD_KEY		"initcall_blacklist="
+
 enum mode {
 	MODE_DISABLED,
 	MODE_ONCE,

@@ -26,11 +26,15 @@
 
 #define UNKNOWN_INITCALL \
 	"The function that starts %s is unknown. Find it by booting with initcall_debug, and put " \
-	"initcall_blacklist=FUNCTION on " IN_THE_LOADER
+	KERNEL_WORD_KEY "FUNCTION on " IN_THE_LOADER
 
 #define FORCED_BY_THE_KERNEL \
 	"agx.force_probe also enables agx. Unless it was typed for this boot, take it off " \
 	IN_THE_LOADER
+
+#define UNRECORDED_WORD \
+	"If %s is there to keep the GPU's other driver out, run " \
+	"'grubby --update-kernel=ALL --remove-args=%s'."
 
 struct change {
 	struct config from;
@@ -89,6 +93,15 @@ static bool user_keeps_word(const struct change *change)
 	       equal(config_kernel_word(&change->from), config_kernel_word(&change->to));
 }
 
+/* Once the record is deleted, what grubby has added cannot be told from the user's own. */
+static void find_unrecorded_words(struct change *change)
+{
+	struct list words = boot_loader_grubby_words();
+
+	list_for_each(word, words)
+		add_step(change, UNRECORDED_WORD, word, word);
+}
+
 static void take_word_off(struct change *change)
 {
 	const char *word = config_kernel_word(&change->from);
@@ -97,8 +110,10 @@ static void take_word_off(struct change *change)
 	/* The user may have deleted the record. */
 	if (editor != EDITOR_GRUB_FOLDER && boot_loader_has_own_file()) {
 		editor = EDITOR_GRUB_FOLDER;
-		word = word ?: "initcall_blacklist=";
+		word = word ?: KERNEL_WORD_KEY;
 	}
+	if (editor == EDITOR_NONE && change->to.mode != MODE_ALWAYS)
+		find_unrecorded_words(change);
 
 	if (editor == EDITOR_NONE || (editor == EDITOR_USER && user_keeps_word(change)))
 		return;
@@ -135,26 +150,33 @@ static const char *put_word_on(struct change *change)
 
 static const char *replace_file(struct change *change)
 {
-	const char *error = NULL, *saved;
+	const char *error, *saved;
 
 	if (change->from.edited) {
 		error = owned_file_set_aside(CONFIG_PATH, &saved);
+		if (error)
+			return error;
 		note_done(change, "Kept the edited %s as %s, where it has no effect.", CONFIG_PATH,
 			  saved);
 	}
 
 	if (change->to.mode != MODE_DISABLED) {
-		note_done(change, "Wrote %s.", CONFIG_PATH);
-		return error ?: config_write(CONFIG_PATH, &change->to);
+		error = config_write(CONFIG_PATH, &change->to);
+		if (!error)
+			note_done(change, "Wrote %s.", CONFIG_PATH);
+		return error;
 	}
 
+	error = owned_file_remove(CONFIG_PATH);
+	if (error)
+		return error;
 	if (change->from.mode != MODE_DISABLED && !change->from.edited)
 		note_done(change, "Removed %s.", CONFIG_PATH);
 	/* A line that the user added cannot be told from agxctl's own. */
 	list_for_each(module, change->from.modules)
 		note_done(change, "The line 'blacklist %s' no longer applies.", module);
 
-	return error ?: owned_file_remove(CONFIG_PATH) ?: owned_file_remove(THIS_BOOT_CONFIG_PATH);
+	return owned_file_remove(THIS_BOOT_CONFIG_PATH);
 }
 
 /*
@@ -166,9 +188,12 @@ static const char *apply(struct change *change)
 	const char *word = config_kernel_word(&change->to), *error;
 	bool once = change->to.mode == MODE_ONCE;
 
-	error = once ? once_service_install() : NULL;
-	if (error)
-		return error;
+	if (once) {
+		error = once_service_install();
+		if (error)
+			return error;
+		note_done(change, "Wrote %s.", ONCE_UNIT);
+	}
 	take_word_off(change);
 	error = replace_file(change);
 	if (error)
@@ -177,7 +202,6 @@ static const char *apply(struct change *change)
 	if (!once)
 		return once_service_remove() ?: (word ? put_word_on(change) : NULL);
 
-	note_done(change, "Wrote %s.", ONCE_UNIT);
 	if (word)
 		add_step(change, "At the next boot, " AT_THE_MENU ".", word);
 	if (!exists("/run/systemd/system"))
@@ -237,6 +261,12 @@ static void check_initramfs(struct change *change)
 		list_add(&change->steps, step);
 }
 
+static void print_steps(const struct change *change)
+{
+	for (size_t i = 0; i < change->steps.count; i++)
+		printf("  %zu. %s\n", i + 1, change->steps.items[i]);
+}
+
 static void print_text(const struct change *change)
 {
 	static const char *const outcomes[] = {
@@ -256,8 +286,7 @@ static void print_text(const struct change *change)
 
 	printf("%s%s\n", change->steps.count ? "Once you have taken the steps below, " : "",
 	       outcomes[change->to.mode]);
-	for (size_t i = 0; i < change->steps.count; i++)
-		printf("  %zu. %s\n", i + 1, change->steps.items[i]);
+	print_steps(change);
 
 	if (change->to.mode == MODE_ONCE)
 		puts("\nIf the screen stays dark, hold the power button, and start again.");
@@ -279,6 +308,31 @@ static void print_json(const struct change *change)
 	json_end_object();
 }
 
+/* The next run may have no record left from which to tell these again. */
+static enum status fail_midway(const struct change *change, const char *error, bool json)
+{
+	if (json) {
+		json_begin_object(NULL);
+		json_string("error", error);
+		list_to_json("done", change->done);
+		list_to_json("steps", change->steps);
+		json_end_object();
+	} else {
+		list_for_each(line, change->done)
+			puts(line);
+		if (change->steps.count)
+			puts("Left to you:");
+		print_steps(change);
+	}
+
+	fflush(stdout);
+	fprintf(stderr, "agxctl: %s\n", error);
+	if (change->done.count)
+		fputs("agxctl: the change is half made; put that right and run it again\n", stderr);
+
+	return STATUS_UNAVAILABLE;
+}
+
 static enum status switch_to(enum mode mode, const struct invocation *invocation)
 {
 	struct change change = { .to.mode = mode };
@@ -297,7 +351,7 @@ static enum status switch_to(enum mode mode, const struct invocation *invocation
 		plan_for_competitors(&change);
 	error = apply(&change);
 	if (error)
-		return fail(STATUS_UNAVAILABLE, "%s", error);
+		return fail_midway(&change, error, invocation->json);
 
 	if (ownership == FILE_FOREIGN && strstr(read_whole(CONFIG_PATH, NULL) ?: "", "blacklist "))
 		add_step(&change, "%s may keep another driver out: look at its blacklist lines.",

@@ -54,23 +54,30 @@ static void wait_for_the_disk(void)
 		sleep(interval_ms / 1000 + 1);
 }
 
+static const char *keep_edits(void)
+{
+	const char *saved, *error = owned_file_set_aside(CONFIG_PATH, &saved);
+
+	if (!error)
+		fprintf(stderr, "agxctl: kept the edited %s as %s, where it has no effect\n",
+			CONFIG_PATH, saved);
+
+	return error;
+}
+
 static const char *use_up(struct config config)
 {
-	const char *error, *saved = NULL;
+	const char *error;
 
 	config.mode = MODE_ALWAYS;
 	error = config_write(THIS_BOOT_CONFIG_PATH, &config) ?:
-		(config.edited ? owned_file_set_aside(CONFIG_PATH, &saved) :
-				 owned_file_remove(CONFIG_PATH)) ?:
+		(config.edited ? keep_edits() : owned_file_remove(CONFIG_PATH)) ?:
 		once_service_remove();
 	if (error) {
 		owned_file_remove(THIS_BOOT_CONFIG_PATH);
 		return error;
 	}
 
-	if (saved)
-		fprintf(stderr, "agxctl: kept the edited %s as %s, where it has no effect\n",
-			CONFIG_PATH, saved);
 	wait_for_the_disk();
 
 	return NULL;

@@ -83,6 +83,22 @@ case_enable_on_a_full_disk_changes_nothing() {
 	same "$(etc_digest)" "$before"
 }
 
+case_enable_tells_what_it_did_before_a_failed_write() {
+	cover /etc
+	mock_grub words
+	mount -t tmpfs -o size=16k tmpfs /etc/modprobe.d
+	cp "$FIXTURES/always/agxctl.conf" "$CONFIG"
+	cp "$FIXTURES/always/agxctl.cfg" "$GRUB_FILE"
+	ctl 3 enable --once
+	says "Wrote $UNIT" "Took $WORD off" "No space left" "half made"
+
+	mock update-grub false
+	ctl 3 enable
+	says "1. Run 'update-grub'"
+	ctl_json 3 '(.error | contains("No space left")) and .done == [] and (.steps | length) == 1' \
+		enable
+}
+
 case_enable_keeps_what_the_user_wrote() {
 	cover /etc
 	echo "options agx force_probe=1" >"$CONFIG"
@@ -213,6 +229,17 @@ case_enable_uses_grubby() {
 	ctl 1 disable
 	says "1. Take $WORD off"
 	same "$(<calls)" ""
+}
+
+case_enable_with_grubby_is_told_without_its_record() {
+	cover /etc
+	mock_grubby "quiet $WORD"
+	ctl 1 disable
+	says "1. If $WORD is there" "'grubby --update-kernel=ALL --remove-args=$WORD'"
+	same "$(<calls)" ""
+
+	mock_grubby quiet
+	ctl 0 disable
 }
 
 case_enable_prints_what_it_could_not_do() {
