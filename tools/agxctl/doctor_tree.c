@@ -162,6 +162,32 @@ static const char *judge_regions(const char *node)
 	return verdict(&props);
 }
 
+/* NULL after the last. */
+static const char *mailbox_role(size_t index)
+{
+	const char *name = contract()->mailboxes[index];
+
+	if (name)
+		return text_of("%s mailbox", name);
+
+	return index ? NULL : "mailbox";
+}
+
+static const char *judge_suppliers(const char *node)
+{
+	const char *role;
+
+	if (!node_reference(node, "power-domains", 0))
+		return "the GPU's node has no power domain";
+
+	for (size_t i = 0; (role = mailbox_role(i)); i++) {
+		if (!node_reference(node, "mboxes", i))
+			return text_of("the GPU's node has no %s", role);
+	}
+
+	return NULL;
+}
+
 struct finding check_boot_loader(void)
 {
 	const char *node = gpu_node(), *flaw;
@@ -171,14 +197,9 @@ struct finding check_boot_loader(void)
 	if (!node_is_enabled(node))
 		return loader_failure("the boot loader has left the GPU's node disabled");
 
-	if (!node_reference(node, "power-domains", 0))
-		return loader_failure("the GPU's node has no power domain");
-
 	flaw = judge_names(node, "reg", "reg-names", contract()->registers) ?:
 	       judge_names(node, "mboxes", "mbox-names", contract()->mailboxes) ?:
-	       judge_regions(node) ?: judge_properties(node);
-	if (!flaw && !node_reference(node, "mboxes", 0))
-		flaw = "the GPU's node has no mailbox";
+	       judge_suppliers(node) ?: judge_regions(node) ?: judge_properties(node);
 
 	return flaw ? loader_failure("%s", flaw) : passed("the GPU's node is complete");
 }
@@ -186,11 +207,7 @@ struct finding check_boot_loader(void)
 static struct finding check_supplier(const char *property, size_t index, const char *role,
 				     const char *module)
 {
-	const char *node = node_reference(gpu_node(), property, index);
-
-	if (!node)
-		return loader_failure("the GPU's node has no %s", role);
-	if (!node_driver(node))
+	if (!node_driver(node_reference(gpu_node(), property, index)))
 		return failure(text_of("load %s, or boot a kernel that has it", module),
 			       "the GPU's %s has no driver", role);
 
@@ -200,20 +217,22 @@ static struct finding check_supplier(const char *property, size_t index, const c
 
 struct finding check_suppliers(void)
 {
-	const char *const *names;
 	struct finding finding;
+	const char *flaw, *role;
 
 	if (!has_supported_gpu())
 		return NO_SUPPORTED_GPU;
 
+	/* check_boot_loader() fails for this. */
+	flaw = judge_suppliers(gpu_node());
+	if (flaw)
+		return skipped("%s", flaw);
+
 	/* This comes first, since a mailbox cannot probe without its power domain. */
 	finding = check_supplier("power-domains", 0, "power domain", "apple-pmgr-pwrstate");
 
-	names = contract()->mailboxes;
-	for (size_t i = 0; finding.verdict == VERDICT_OK && (!i || names[i]); i++)
-		finding = check_supplier("mboxes", i,
-					 names[i] ? text_of("%s mailbox", names[i]) : "mailbox",
-					 "apple-mailbox");
+	for (size_t i = 0; finding.verdict == VERDICT_OK && (role = mailbox_role(i)); i++)
+		finding = check_supplier("mboxes", i, role, "apple-mailbox");
 
 	return finding;
 }

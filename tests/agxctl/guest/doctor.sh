@@ -76,7 +76,8 @@ case_second_coprocessor_is_needed() {
 	truncate --size=-10 "$NODE/memory-region-names"
 	diagnoses failed boot-loader '"firmware-secondary" is missing'
 	truncate --size=4 "$NODE/mboxes"
-	diagnoses failed suppliers "has no secondary mailbox"
+	diagnoses failed boot-loader "has no secondary mailbox"
+	diagnoses skipped suppliers
 	printf 'primary\0' >"$NODE/mbox-names"
 	diagnoses failed boot-loader 'mboxes has no "secondary"'
 	printf 'sgx\0asc\0' >"$NODE/reg-names"
