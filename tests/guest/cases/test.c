@@ -90,13 +90,18 @@ void expect_job_refusal(struct client *c, const struct job *job, int error, cons
 	CHECK_EQ(counted(completed), 1);
 }
 
+void bo_tag(struct client *c, struct bo *bo, u32 tag)
+{
+	bo_map(c, bo);
+	for (unsigned int i = 0; i < bo->size / GPU_PAGE; i++)
+		*(u64 *)(bo->cpu + i * GPU_PAGE) = page_tag(tag, i);
+}
+
 struct bo tagged_bo(struct client *c, unsigned int pages, u32 tag, u32 flags)
 {
 	struct bo bo = bo_create(c, pages * GPU_PAGE, flags);
 
-	bo_map(c, &bo);
-	for (unsigned int i = 0; i < pages; i++)
-		*(u64 *)(bo.cpu + i * GPU_PAGE) = page_tag(tag, i);
+	bo_tag(c, &bo, tag);
 	return bo;
 }
 

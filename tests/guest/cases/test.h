@@ -85,7 +85,8 @@ void expect_job_refusal(struct client *c, const struct job *job, int error, cons
 
 #define ACCEPT(c, id, arg)	CHECK_EQ(try_ioctl((c)->fd, DRM_IOCTL_ASAHI_##id, arg), 0)
 
-/* A mapped object in which each page starts with page_tag(@tag, its index). */
+/* These map an object, or a new one, and start each page with page_tag(@tag, its index). */
+void bo_tag(struct client *c, struct bo *bo, u32 tag);
 struct bo tagged_bo(struct client *c, unsigned int pages, u32 tag, u32 flags);
 
 static inline u64 page_tag(u32 tag, u32 page)
