@@ -23,6 +23,7 @@ typedef __u64 u64;
 
 #define __printf(a, b)	__attribute__((format(printf, a, b)))
 #define __noreturn	__attribute__((noreturn))
+#define __always_unused	__attribute__((unused))
 
 #define ARRAY_SIZE(a)	(sizeof(a) / sizeof(*(a)))
 #define BIT(n)		(1ull << (n))
