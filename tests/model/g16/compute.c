@@ -211,8 +211,9 @@ static void check_operations(struct layout *l, const struct g16_work *work, cons
 
 	layout_fields(l, 0, fields, ARRAY_SIZE(fields));
 	if (work->generation != (u32)pointer_at(work, DESC_COUNTER))
-		violation(l->m, "notifier", "notifier %#lx has generation %#x, not its work's count",
-			  work->notifier, work->generation);
+		violation(l->m, "notifier",
+			  "notifier %#lx has generation %#x, not its work's count", work->notifier,
+			  work->generation);
 	mem_check(l->m, FW_SPAN(stats, STATS_SIZE, FW_CACHED, "compute statistics"));
 }
 

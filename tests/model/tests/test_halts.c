@@ -364,3 +364,56 @@ TEST(survives_random_damage)
 	}
 	EXPECT(reported > 100);
 }
+
+static void random_access(struct host *h, struct model *random)
+{
+	static const u64 messages[][2] = {
+		{ 0x20, 0x00810c2000100000 }, { 0x21, 0x0083000000000008 },
+		{ 0x21, 0x0083000000000001 }, { 0x21, 0x008300000000000a },
+		{ 0x21, 0x0084000000000011 }, { 0, 0x00b0000000000010 }, { 0, 0x0060000000000001 },
+	};
+	static const char *const commands[] = {
+		"audit", "counters", "set trigger=halt", "set tvb_idle_request=1", "walk last 0",
+	};
+	const u64 *message = messages[model_random(random) % ARRAY_SIZE(messages)];
+	u64 cursor = model_random(random) % 2 * 0x4000 + model_random(random) % 26 * 8;
+	u64 choice = model_random(random) % 8;
+	char reply[8];
+
+	if (choice < 3)
+		host_write_sgx(h, 0xd60000 + cursor, model_random(random) >> (choice ? 61 : 32));
+	else if (choice < 6)
+		host_send(h, message[0], message[1]);
+	else if (choice == 6)
+		model_command(h->model, commands[model_random(random) % ARRAY_SIZE(commands)],
+			      reply, sizeof(reply));
+	else
+		host_run(h, NS_PER_MS);
+}
+
+/* As above, with cursors and messages, after each step of start-up and with a job under way. */
+TEST(survives_random_accesses)
+{
+	const unsigned int rounds = 8 * (HOST_STEPS + 1);
+	unsigned int reported = 0;
+	struct model random = {};
+
+	for (unsigned int round = 0; round < rounds; round++) {
+		unsigned int step = round % (HOST_STEPS + 1);
+		struct bench b;
+
+		if (step < HOST_STEPS) {
+			b.h = host_create("");
+			host_steps(b.h, HOST_POWER, step);
+		} else {
+			bench_init(&b, "", round % 2);
+			host_publish(b.h, &b.queue);
+		}
+		b.h->no_drain = true;
+		for (int i = 0; i < 60; i++)
+			random_access(b.h, &random);
+		reported += b.h->rule_count != 0;
+		host_free(b.h);
+	}
+	EXPECT_EQ(reported, rounds);
+}
