@@ -18,7 +18,6 @@
 
 #include <linux/memcontrol.h>
 #include <linux/mm.h>
-#include <linux/sched/mm.h>
 #include <linux/seq_file.h>
 
 #include "fw/agx_backend.h"
@@ -51,20 +50,10 @@ void agx_tvb_manager_init(struct agx_tvb_manager *manager, struct agx_fw *fw)
 	INIT_LIST_HEAD(&manager->tvbs);
 }
 
-/* Adds blocks that a render can do without, at the client's expense. */
+/* Adds blocks that a render can do without. */
 static int agx_tvb_fill_optional(struct agx_tvb *tvb, u32 target, gfp_t gfp)
 {
-	struct mem_cgroup *memcg;
-	int err;
-
-	if (agx_tvb_should_fail())
-		return -ENOMEM;
-
-	memcg = set_active_memcg(tvb->memcg);
-	err = agx_tvb_fill(tvb, target, gfp);
-	set_active_memcg(memcg);
-
-	return err;
+	return agx_tvb_should_fail() ? -ENOMEM : agx_tvb_fill(tvb, target, gfp);
 }
 
 static int agx_tvb_fill_reserve(struct agx_tvb *tvb, gfp_t gfp)

@@ -60,7 +60,7 @@ struct agx_tvb_user {
  * @fw_tvb: the back end's part
  * @link: in &agx_tvb_manager.tvbs
  * @lent: it is the device's, not a VM's own
- * @memcg: is charged for blocks that a worker allocates
+ * @memcg: is charged for its blocks, unless it is lent
  * @refill_work: tops the reserve up after growth
  * @counters: over its life
  * @lock: covers the rest; taken after &agx_fw.lock, and never held across reclaim

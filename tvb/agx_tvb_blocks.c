@@ -12,6 +12,7 @@
  */
 
 #include <linux/mm.h>
+#include <linux/sched/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
@@ -65,13 +66,14 @@ static void agx_tvb_block_free(struct agx_fw *fw, struct agx_tvb_block *block)
 static struct agx_tvb_block *agx_tvb_block_alloc(struct agx_tvb *tvb, gfp_t gfp)
 {
 	gfp_t charged = tvb->lent ? gfp : gfp | __GFP_ACCOUNT;
+	struct mem_cgroup *memcg = set_active_memcg(tvb->memcg);
 	struct agx_tvb_block *block __free(kfree) = kzalloc_obj(*block, charged);
 	struct agx_fw *fw = tvb->manager->fw;
+	bool made = block && !agx_pages_alloc(fw->mmu, &block->pages, fw->tvb.block_size, charged);
 
-	if (!block || agx_pages_alloc(fw->mmu, &block->pages, fw->tvb.block_size, charged))
-		return NULL;
+	set_active_memcg(memcg);
 
-	return no_free_ptr(block);
+	return made ? no_free_ptr(block) : NULL;
 }
 
 /* The caller must flush it before unlocking, as another thread may give it to the firmware. */
