@@ -235,7 +235,10 @@ struct agx_scratch_pool *agx_scratch_reserve(struct agx_scratch_heap *heap,
 	unsigned int limit;
 	int err;
 
-	guard(mutex)(&heap->grow_lock);
+	ACQUIRE(mutex_kill, lock)(&heap->grow_lock);
+	err = ACQUIRE_ERR(mutex_kill, &lock);
+	if (err)
+		return ERR_PTR(err);
 
 	pool = agx_scratch_find_pool(heap, kind, size);
 	if (!pool)

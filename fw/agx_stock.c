@@ -119,7 +119,11 @@ static int agx_stock_grow(struct agx_stock *stock, struct agx_borrower *borrower
 {
 	int err;
 
-	guard(mutex)(&stock->create_lock);
+	/* Its holder may be allocating tens of MiB, in a cgroup that is short of memory. */
+	ACQUIRE(mutex_kill, lock)(&stock->create_lock);
+	err = ACQUIRE_ERR(mutex_kill, &lock);
+	if (err)
+		return err;
 
 	scoped_guard(mutex, stock->lock)
 		if (agx_stock_supply(stock, borrower))
