@@ -116,8 +116,10 @@ void agx_fairness_begin_locked(struct agx_job *job)
 	}
 
 	if (test_bit(AGX_RENDER, &job->kinds)) {
-		fairness->rendering_vms += !vm->has_rendered;
-		vm->has_rendered = true;
+		if (!vm->has_rendered && !agx_vm_is_closed(vm->vm)) {
+			vm->has_rendered = true;
+			fairness->rendering_vms++;
+		}
 		job->fairness.ticket = ++fairness->tickets;
 		list_add_tail(&job->fairness.link, &fairness->renders);
 	}
@@ -144,7 +146,9 @@ void agx_fairness_end_locked(struct agx_job *job)
 	compute->jobs--;
 }
 
+/* For a VM that has been closed. One that had a job aborted is never freed. */
 void agx_fairness_forget_vm_locked(struct agx_sched_vm *vm)
 {
 	agx_fairness_of(vm)->rendering_vms -= vm->has_rendered;
+	vm->has_rendered = false;
 }

@@ -78,10 +78,8 @@ static void agx_sched_vm_release(struct kref *ref)
 {
 	struct agx_sched_vm *vm = container_of(ref, typeof(*vm), ref);
 
-	scoped_guard(mutex, &vm->scheduler->fw->lock) {
+	scoped_guard(mutex, &vm->scheduler->fw->lock)
 		list_del(&vm->link);
-		agx_fairness_forget_vm_locked(vm);
-	}
 
 	if (vm->fw_vm->tvb)
 		agx_tvb_fini(&vm->tvb);
@@ -100,5 +98,7 @@ void agx_sched_vm_put(struct agx_sched_vm *vm)
 void agx_sched_vm_close(struct agx_sched_vm *vm)
 {
 	agx_vm_close(vm->vm);
+	scoped_guard(mutex, &vm->scheduler->fw->lock)
+		agx_fairness_forget_vm_locked(vm);
 	agx_sched_vm_put(vm);
 }
