@@ -65,6 +65,7 @@ const struct drm_driver agx_drm_driver = {
 	.fops = &agx_fops,
 	.gem_create_object = agx_gem_create_object,
 	.prime_handle_to_fd = agx_gem_prime_handle_to_fd,
+	.prime_fd_to_handle = agx_ioctl_gem_import,
 	.gem_prime_import_sg_table = agx_gem_prime_import_sg_table,
 	.name = "asahi",
 	.desc = "Apple AGX GPU",

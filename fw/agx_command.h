@@ -84,7 +84,7 @@ struct agx_timestamp {
  * @error: set by the back end before it reports the command as finished
  * @partial_renders: set before it retires. Inferred from older chips, so for diagnosis only.
  * @busy_ns: likewise: the time that its queue has had on each engine since last reported
- * @kept: likewise: it was aborted, and its VM, TVB and timestamp buffers must never be freed
+ * @kept: likewise: it was aborted, and its VM, TVB and timestamps' pages stay for good
  * @terminate: the address of its stream's last word, or 0 if the validator does not know it
  * @linked: the way to that word leads through a link
  * @tvb: a render's, set by the back end before it retires

@@ -8,8 +8,13 @@
  * until its handle is gone and the last command that names it has retired.
  * That can be on the fence-signalling path, where a buffer object must not be
  * freed, so a worker does the rest.
+ *
+ * The firmware never lets go of an aborted command, and might yet write its
+ * timestamps. So the pages that it names stay, at their addresses, for good.
+ * The rest of the buffer goes as usual.
  */
 
+#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "fw/agx_timestamps.h"
@@ -18,17 +23,8 @@
 #include "mmu/agx_pgtable.h"
 #include "mmu/agx_space.h"
 
-void agx_timestamp_window_init(struct agx_timestamp_window *window, struct agx_mmu *mmu,
-			       u64 start, u64 size)
+static void agx_timestamps_free(struct agx_timestamps *timestamps)
 {
-	window->mmu = mmu;
-	mutex_init(&window->lock);
-	drm_mm_init(&window->mm, start, size);
-}
-
-static void agx_timestamps_free(struct work_struct *work)
-{
-	struct agx_timestamps *timestamps = container_of(work, typeof(*timestamps), free_work);
 	struct agx_timestamp_window *window = timestamps->window;
 	struct drm_mm_node *node = &timestamps->node;
 
@@ -40,6 +36,52 @@ static void agx_timestamps_free(struct work_struct *work)
 
 	drm_gem_object_put(&timestamps->bo->base.base);
 	kfree(timestamps);
+}
+
+static void agx_timestamps_shrink_to_kept(struct agx_timestamps *timestamps)
+{
+	struct agx_timestamp_window *window = timestamps->window;
+	struct agx_space *space = window->mmu->firmware;
+	const struct agx_range *kept = &timestamps->kept;
+	struct drm_mm_node *node = &timestamps->node;
+
+	agx_space_unmap(space, node->start, kept->start - node->start);
+	agx_space_unmap(space, kept->end, node->start + node->size - kept->end);
+	agx_space_flush(space, node->start, node->size);
+
+	agx_bo_put_but_pages(timestamps->bo, timestamps->offset + kept->start - node->start,
+			     kept->end - kept->start);
+
+	guard(mutex)(&window->lock);
+
+	drm_mm_remove_node(node);
+	node->start = kept->start;
+	node->size = kept->end - kept->start;
+	/* This cannot fail, since the range has just been freed. */
+	drm_mm_reserve_node(&window->mm, node);
+}
+
+static void agx_timestamp_window_reap(struct work_struct *work)
+{
+	struct agx_timestamp_window *window = container_of(work, typeof(*window), reap_work);
+	struct agx_timestamps *timestamps, *next;
+
+	llist_for_each_entry_safe(timestamps, next, llist_del_all(&window->released), link) {
+		if (timestamps->kept.end)
+			agx_timestamps_shrink_to_kept(timestamps);
+		else
+			agx_timestamps_free(timestamps);
+	}
+}
+
+void agx_timestamp_window_init(struct agx_timestamp_window *window, struct agx_mmu *mmu,
+			       u64 start, u64 size)
+{
+	window->mmu = mmu;
+	init_llist_head(&window->released);
+	INIT_WORK(&window->reap_work, agx_timestamp_window_reap);
+	mutex_init(&window->lock);
+	drm_mm_init(&window->mm, start, size);
 }
 
 static int agx_timestamps_place(struct agx_timestamp_window *window, struct drm_mm_node *node,
@@ -88,16 +130,17 @@ struct agx_timestamps *agx_timestamps_create(struct agx_timestamp_window *window
 	err = agx_timestamps_place(window, &timestamps->node, size);
 	if (err == -ENOSPC) {
 		/* Buffers that were just unbound may still hold their addresses. */
-		flush_workqueue(window->mmu->cleanup_wq);
+		flush_work(&window->reap_work);
 		err = agx_timestamps_place(window, &timestamps->node, size);
 	}
 	if (err)
 		return ERR_PTR(err);
 
 	kref_init(&timestamps->ref);
-	INIT_WORK(&timestamps->free_work, agx_timestamps_free);
 	timestamps->window = window;
 	timestamps->bo = bo;
+	timestamps->offset = offset;
+	timestamps->kept.start = U64_MAX;
 	drm_gem_object_get(&bo->base.base);
 
 	agx_space_map_sgt(space, timestamps->node.start, sgt, offset, size, AGX_PROT_FW_SHARED);
@@ -109,12 +152,28 @@ struct agx_timestamps *agx_timestamps_create(struct agx_timestamp_window *window
 static void agx_timestamps_release(struct kref *ref)
 {
 	struct agx_timestamps *timestamps = container_of(ref, typeof(*timestamps), ref);
+	struct agx_timestamp_window *window = timestamps->window;
 
-	queue_work(timestamps->window->mmu->cleanup_wq, &timestamps->free_work);
+	llist_add(&timestamps->link, &window->released);
+	queue_work(window->mmu->cleanup_wq, &window->reap_work);
 }
 
 /* Any context. */
 void agx_timestamps_put(struct agx_timestamps *timestamps)
 {
 	kref_put(&timestamps->ref, agx_timestamps_release);
+}
+
+/* Drops a command's reference. If the command was @aborted, this is under &agx_fw.lock. */
+void agx_timestamp_release(const struct agx_timestamp *timestamp, bool aborted)
+{
+	struct agx_range *kept = &timestamp->buffer->kept;
+	u64 page = agx_timestamp_address(timestamp) & AGX_PAGE_MASK;
+
+	if (aborted) {
+		kept->start = min(kept->start, page);
+		kept->end = max(kept->end, page + AGX_PAGE_SIZE);
+	}
+
+	agx_timestamps_put(timestamp->buffer);
 }

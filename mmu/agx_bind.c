@@ -147,8 +147,6 @@ static int obtain_memory(struct bind_call *call, const struct agx_bind *bind)
 {
 	if (!bind->bo)
 		return 0;
-	if (!agx_vm_may_bind(call->vm, bind->bo))
-		return -EINVAL;
 
 	return PTR_ERR_OR_ZERO(agx_bo_pin(bind->bo)) ?:
 	       obtain_tables(call, bind->addr, bind->addr + bind->range);

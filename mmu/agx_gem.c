@@ -6,7 +6,8 @@
  * A submit lists no objects, so everything that is bound must always be present. An object's
  * pages are therefore pinned when it is first bound, mapped or exported, and stay until it dies.
  * That is also when they are mapped for DMA, which writes their zeroes back from the CPU's
- * caches before a write-combined mapping can look past them.
+ * caches before a write-combined mapping can look past them. And only then does the object get
+ * an mmap offset: all clients share those, and objects without pages cost nothing to make.
  *
  * Handles, CPU mappings, dma-bufs and GPU mappings each hold a reference. A private object shares
  * its VM's reservation, and holds only the empty object that owns that, not the VM: the VM's
@@ -21,6 +22,7 @@
 #include <linux/dma-buf.h>
 #include <linux/mm.h>
 #include <linux/module.h>
+#include <linux/shmem_fs.h>
 #include <linux/slab.h>
 
 #include <drm/drm_prime.h>
@@ -63,19 +65,37 @@ static u32 *list_frames(struct drm_device *drm, struct sg_table *sgt, size_t siz
 	return no_free_ptr(frames);
 }
 
+/* After a failure the helper leaves what it got in the file, which may have filled the cgroup. */
+static void drop_unpinned_pages(struct agx_bo *bo)
+{
+	struct drm_gem_object *obj = &bo->base.base;
+
+	dma_resv_lock(obj->resv, NULL);
+	if (!bo->base.pages)
+		shmem_truncate_range(file_inode(obj->filp), 0, -1);
+	dma_resv_unlock(obj->resv);
+}
+
 struct sg_table *agx_bo_pin(struct agx_bo *bo)
 {
 	struct drm_gem_object *obj = &bo->base.base;
 	struct sg_table *sgt;
 	u32 *frames;
+	int err;
 
 	/* Pairs with the cmpxchg() below: whoever sees the frames sees the pages too. */
 	if (smp_load_acquire(&bo->frames))
 		return bo->base.sgt;
 
 	sgt = drm_gem_shmem_get_pages_sgt(&bo->base);
+	if (sgt == ERR_PTR(-ENOMEM))
+		drop_unpinned_pages(bo);
 	if (IS_ERR(sgt))
 		return sgt;
+
+	err = drm_gem_create_mmap_offset(obj);
+	if (err)
+		return ERR_PTR(err);
 
 	frames = list_frames(obj->dev, sgt, obj->size);
 	if (IS_ERR(frames))
@@ -85,6 +105,17 @@ struct sg_table *agx_bo_pin(struct agx_bo *bo)
 		kvfree(frames);
 
 	return sgt;
+}
+
+void agx_bo_put_but_pages(struct agx_bo *bo, u64 offset, u64 size)
+{
+	/* An import's pages are the exporter's to reuse, so all of it has to stay. */
+	if (drm_gem_is_imported(&bo->base.base))
+		return;
+
+	for (u64 at = offset; at < offset + size; at += PAGE_SIZE)
+		get_page(bo->base.pages[at >> PAGE_SHIFT]);
+	drm_gem_object_put(&bo->base.base);
 }
 
 static vm_fault_t agx_gem_fault(struct vm_fault *vmf)
@@ -129,21 +160,14 @@ static int mmap_import(struct drm_gem_object *obj, struct vm_area_struct *vma)
 
 static int agx_gem_mmap(struct drm_gem_object *obj, struct vm_area_struct *vma)
 {
-	struct agx_bo *bo = to_agx_bo(obj);
-	int err;
-
 	if (!(vma->vm_flags & VM_MAYSHARE))
 		return -EINVAL;
 	if (drm_gem_is_imported(obj))
 		return mmap_import(obj, vma);
 
-	/* No caller of mmap() expects to have to try again after a signal. */
-	err = PTR_ERR_OR_ZERO(agx_bo_pin(bo));
-	if (err)
-		return err == -EINTR ? -ERESTARTNOINTR : err;
-
+	/* It has an offset, so it has its pages. */
 	vm_flags_set(vma, VM_PFNMAP | VM_DONTEXPAND | VM_DONTDUMP);
-	if (bo->base.map_wc)
+	if (to_agx_bo(obj)->base.map_wc)
 		vma->vm_page_prot = pgprot_writecombine(vma->vm_page_prot);
 
 	return 0;
@@ -240,6 +264,7 @@ struct agx_bo *agx_bo_create(struct drm_device *drm, u64 size, bool write_back,
 	if (IS_ERR(shmem))
 		return ERR_CAST(shmem);
 
+	drm_gem_free_mmap_offset(&shmem->base);
 	shmem->map_wc = !write_back;
 	bo = to_agx_bo(&shmem->base);
 	if (private_to) {

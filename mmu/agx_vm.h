@@ -137,8 +137,8 @@ bool agx_vm_may_bind(struct agx_vm *vm, const struct agx_bo *bo);
 
 /*
  * Applies @binds in order: all of them or, on an error, none. Only a task that is killed
- * may stop between two. The caller has checked their alignment, their ranges, and that they
- * lie within their objects. Gives -EINVAL unless agx_vm_may_bind(), and -ENOENT once closed.
+ * may stop between two. The caller has checked their alignment, their ranges, that they
+ * lie within their objects, and agx_vm_may_bind(). Gives -ENOENT once the VM is closed.
  * If it has to close the gate, it waits for the GPU, and can fail as agx_gate_close() does.
  */
 int agx_vm_bind(struct agx_vm *vm, const struct agx_bind *binds, unsigned int count);

@@ -89,6 +89,9 @@ struct agx_job *agx_job_create(struct agx_queue *queue, unsigned int count, u64 
 		return ERR_PTR(err);
 	}
 
+	/* The list can be far larger than the job, and drm_sched would charge nobody for it. */
+	xa_init_flags(&job->base.dependencies, XA_FLAGS_ALLOC | XA_FLAGS_ACCOUNT);
+
 	job->owner.pid = task_tgid_nr(current);
 	get_task_comm(job->owner.comm, current->group_leader);
 	agx_vm_use_begin(queue->vm->vm, &job->vm_use);
@@ -109,11 +112,29 @@ static void agx_job_follow_queue(struct agx_job *job)
 	}
 }
 
-/* Makes the job, whose commands are filled in, wait for @fence. The caller keeps its reference. */
+static int agx_job_add_foreign_fence(struct agx_job *job, struct dma_fence *fence)
+{
+	int err;
+
+	if (fatal_signal_pending(current))
+		return -EINTR;
+	cond_resched();
+
+	err = drm_sched_job_add_dependency(&job->base, dma_fence_get(fence));
+
+	return err ?: xa_load(&job->base.dependencies, AGX_MAX_DEPENDENCIES) ? -E2BIG : 0;
+}
+
+/**
+ * agx_job_add_dependency() - make a job wait for a fence
+ * @job: a job whose commands are filled in
+ * @fence: which may have any number of parts. The caller keeps its reference.
+ *
+ * Return: 0 or an error; -E2BIG for more than %AGX_MAX_DEPENDENCIES timelines in all.
+ */
 int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence)
 {
 	struct dma_fence_unwrap cursor;
-	unsigned long parts = 0;
 	struct dma_fence *part;
 	int err = 0;
 
@@ -127,18 +148,10 @@ int agx_job_add_dependency(struct agx_job *job, struct dma_fence *fence)
 		 * execution that the firmware does not keep. A barrier does, and with no
 		 * round trip through the host.
 		 */
-		if (part->context == agx_queue_id(job->queue)) {
+		if (part->context == agx_queue_id(job->queue))
 			agx_job_follow_queue(job);
-			continue;
-		}
-
-		/* A fence can have any number of parts, and each is held against all before it. */
-		if (parts++) {
-			cond_resched();
-			err = fatal_signal_pending(current) ? -EINTR : 0;
-		}
-		WRITE_ONCE(job->queue->has_waited, true);
-		err = err ?: drm_sched_job_add_dependency(&job->base, dma_fence_get(part));
+		else
+			err = agx_job_add_foreign_fence(job, part);
 	}
 
 	return err;
@@ -272,17 +285,14 @@ static void agx_job_release(struct agx_job *job)
 		struct agx_command *command = &job->commands[i];
 
 		/* The mappings may go all the same: without them the GPU can only fault. */
-		if (command->kept) {
+		if (command->kept)
 			agx_sched_vm_get(vm);
-			continue;
-		}
-
-		if (agx_job_own_tvb(job, command) && i < job->reserved)
+		else if (agx_job_own_tvb(job, command) && i < job->reserved)
 			agx_tvb_end_render(&vm->tvb);
 
 		for (int point = 0; point < AGX_TIMESTAMP_POINTS; point++)
 			if (command->timestamps[point].buffer)
-				agx_timestamps_put(command->timestamps[point].buffer);
+				agx_timestamp_release(&command->timestamps[point], command->kept);
 	}
 
 	agx_vm_use_end(vm->vm, &job->vm_use);

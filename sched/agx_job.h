@@ -9,6 +9,9 @@
 #include "mmu/agx_vm.h"
 #include "sched/agx_fairness.h"
 
+/* drm_sched keeps one fence of each timeline, and holds each new one against all of them. */
+#define AGX_MAX_DEPENDENCIES	1024
+
 struct agx_queue;
 
 /**

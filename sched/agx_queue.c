@@ -18,7 +18,6 @@
  * the last. The entity is therefore always empty by the time it is destroyed.
  */
 
-#include <linux/rcupdate.h>
 #include <linux/slab.h>
 
 #include <drm/drm_device.h>
@@ -152,7 +151,8 @@ static struct dma_fence *agx_queue_prepare_job(struct drm_sched_job *base,
 	queue->skipping = job->refusal && !job->has_out_sync;
 
 	/* Were a job to pass those that wait, busy clients would never give their slots up. */
-	if ((job->refusal || list_empty(&scheduler->waiting)) && agx_job_admit_locked(job))
+	if ((list_empty(&scheduler->waiting) || job->refusal || agx_queue_error(queue)) &&
+	    agx_job_admit_locked(job))
 		return NULL;
 
 	list_add_tail(&job->wait_link, &scheduler->waiting);
@@ -172,7 +172,7 @@ static struct dma_fence *agx_queue_run_job(struct drm_sched_job *base)
 	scoped_guard(spinlock_irq, &queue->lock)
 		list_add_tail(&job->signal_link, &queue->unsignalled);
 
-	queue->run++;
+	WRITE_ONCE(queue->run, queue->run + 1);
 	list_add_tail(&job->wait_link, &queue->unpublished);
 	if (list_empty(&queue->blocked_link))
 		agx_queue_publish_locked(queue);
@@ -210,15 +210,8 @@ static const struct drm_sched_backend_ops agx_queue_sched_ops = {
 
 static void agx_queue_free(struct work_struct *work)
 {
-	struct agx_queue *queue = container_of(work, typeof(*queue), free_work);
+	struct agx_queue *queue = container_of(to_rcu_work(work), typeof(*queue), free_work);
 	struct agx_scheduler *scheduler = queue->scheduler;
-
-	/* Whoever signalled the last fence may still be inside drm_sched, under this lock. */
-	spin_lock_irq(&queue->lock);
-	spin_unlock_irq(&queue->lock);
-	/* So may whoever signalled a dependency, under a spinlock that is not ours. */
-	if (queue->has_waited)
-		cond_synchronize_rcu(queue->released_at);
 
 	drm_sched_entity_fini(&queue->entity);
 	drm_sched_fini(&queue->sched);
@@ -230,7 +223,7 @@ static void agx_queue_free(struct work_struct *work)
 	agx_sched_vm_put(queue->vm);
 	agx_usage_put(queue->usage);
 	mutex_destroy(&queue->submit_lock);
-	kfree_rcu(queue, rcu);
+	kfree(queue);
 }
 
 static int agx_queue_init_sched(struct agx_queue *queue, struct agx_scheduler *scheduler)
@@ -285,7 +278,7 @@ struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, struct agx_usage *us
 	queue->vm = agx_sched_vm_get(vm);
 	queue->usage = agx_usage_get(usage);
 	queue->fence_context = dma_fence_context_alloc(1);
-	INIT_WORK(&queue->free_work, agx_queue_free);
+	INIT_RCU_WORK(&queue->free_work, agx_queue_free);
 	mutex_init(&queue->submit_lock);
 	INIT_LIST_HEAD(&queue->blocked_link);
 	INIT_LIST_HEAD(&queue->unpublished);
@@ -298,12 +291,16 @@ struct agx_queue *agx_queue_create(struct agx_sched_vm *vm, struct agx_usage *us
 	return no_free_ptr(queue);
 }
 
+/*
+ * Whoever signalled a job's fence or its dependency may still be inside drm_sched, with
+ * interrupts off, and a fence's readers may be looking at the scheduler's name. A grace
+ * period outlasts both.
+ */
 static void agx_queue_release(struct kref *ref)
 {
 	struct agx_queue *queue = container_of(ref, typeof(*queue), ref);
 
-	queue->released_at = get_state_synchronize_rcu();
-	queue_work(queue->scheduler->fw->mmu->cleanup_wq, &queue->free_work);
+	queue_rcu_work(queue->scheduler->fw->mmu->cleanup_wq, &queue->free_work);
 }
 
 /* Any context. */
@@ -317,7 +314,7 @@ void agx_queue_close(struct agx_queue *queue, bool abandon)
 {
 	if (abandon) {
 		WRITE_ONCE(queue->abandoned, true);
-		agx_scheduler_kick(queue->scheduler);
+		agx_scheduler_note_abandoned(queue->scheduler);
 	}
 
 	agx_queue_put(queue);

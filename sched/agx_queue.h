@@ -24,10 +24,7 @@ struct agx_usage;
  * @entity: the only one of @sched
  * @fence_context: of its jobs' hardware fences
  * @abandoned: its process was killed, so what is not yet published is cancelled
- * @has_waited: a job has depended on a fence from elsewhere
- * @released_at: the state of RCU when the last reference went
  * @free_work: frees it
- * @rcu: fences may read the scheduler's name for a grace period after signalling
  * @submit_lock: orders submits; outermost, and held across reclaim
  * @submitted: how many jobs it has had; under @submit_lock
  * @after_compute: the last of them ends with a compute command; under @submit_lock
@@ -35,7 +32,7 @@ struct agx_usage;
  * @blocked_link: in &agx_scheduler.blocked, or empty; under &agx_fw.lock
  * @unpublished: jobs that have been run and are not wholly published, oldest first;
  *	under &agx_fw.lock
- * @run: how many of its jobs drm_sched has run; under &agx_fw.lock
+ * @run: how many of its jobs drm_sched has run; written under &agx_fw.lock
  * @skipping: the next job to be admitted follows one that failed; under &agx_fw.lock
  * @fairness: its compute work; under &agx_fw.lock
  * @lock: covers the rest; taken in the interrupt
@@ -52,10 +49,7 @@ struct agx_queue {
 	struct drm_sched_entity entity;
 	u64 fence_context;
 	bool abandoned;
-	bool has_waited;
-	unsigned long released_at;
-	struct work_struct free_work;
-	struct rcu_head rcu;
+	struct rcu_work free_work;
 
 	struct mutex submit_lock; /* orders submits */
 	u64 submitted;
@@ -88,6 +82,12 @@ static inline struct agx_queue *agx_queue_get(struct agx_queue *queue)
 static inline u64 agx_queue_id(const struct agx_queue *queue)
 {
 	return queue->entity.fence_context + 1;
+}
+
+/* At most this many of its jobs have yet to be run. Under &agx_queue.submit_lock. */
+static inline u64 agx_queue_backlog(const struct agx_queue *queue)
+{
+	return queue->submitted - READ_ONCE(queue->run);
 }
 
 /* For the files of sched/ only. */

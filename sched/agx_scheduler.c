@@ -65,6 +65,12 @@ void agx_scheduler_published_locked(struct agx_scheduler *scheduler)
 	agx_scheduler_set_timer(scheduler, AGX_RUNNING);
 }
 
+void agx_scheduler_note_abandoned(struct agx_scheduler *scheduler)
+{
+	atomic_set_release(&scheduler->abandoned, true);
+	agx_scheduler_kick(scheduler);
+}
+
 /* Strictly in order, except that jobs that will not run need nothing and may pass. */
 static void agx_scheduler_admit(struct agx_scheduler *scheduler)
 {
@@ -78,9 +84,13 @@ static void agx_scheduler_admit(struct agx_scheduler *scheduler)
 		if (agx_job_admit_locked(job)) {
 			list_del_init(&job->wait_link);
 			dma_fence_signal(job->admission);
-		} else {
-			exhausted = true;
+			continue;
 		}
+
+		/* This runs for every finished job, so it must not walk the whole line each time. */
+		if (!atomic_xchg(&scheduler->abandoned, false))
+			return;
+		exhausted = true;
 	}
 }
 
@@ -224,6 +234,16 @@ static const struct agx_fw_events agx_scheduler_events = {
 	.tvb_lend = agx_scheduler_tvb_lend,
 };
 
+/* Tells lockdep the order of the device's locks, and that none is held across reclaim. */
+static void agx_scheduler_prime_lockdep(struct agx_scheduler *scheduler)
+{
+	guard(agx_signalling)();
+	guard(mutex)(&scheduler->fw->reclaim.lock);
+	guard(mutex)(&scheduler->tvbs.lock);
+
+	might_lock(&scheduler->fw->lock);
+}
+
 /* Only a device whose firmware was never started gets here. */
 static void agx_scheduler_fini(void *data)
 {
@@ -249,6 +269,7 @@ int agx_scheduler_init(struct agx_scheduler *scheduler, struct drm_device *drm, 
 	INIT_LIST_HEAD(&scheduler->queues);
 	INIT_LIST_HEAD(&scheduler->vms);
 	agx_fairness_init(&scheduler->fairness);
+	agx_scheduler_prime_lockdep(scheduler);
 
 	fw->events = &agx_scheduler_events;
 	fw->listener = scheduler;

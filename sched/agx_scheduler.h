@@ -28,6 +28,7 @@ struct seq_file;
  * @poll_timer: queues @service_work; pending only while something is outstanding
  * @watchdog: notices a hang
  * @idle_wait: woken when nothing is outstanding any more, while suspended
+ * @abandoned: @waiting may have jobs of a queue that was abandoned since it was last walked
  * @waiting: jobs that wait for slots, oldest first
  * @blocked: queues that have commands for which the firmware has no room yet
  * @queues: all of them
@@ -51,6 +52,7 @@ struct agx_scheduler {
 	struct timer_list poll_timer;
 	struct agx_watchdog watchdog;
 	wait_queue_head_t idle_wait;
+	atomic_t abandoned;
 
 	struct list_head waiting;
 	struct list_head blocked;
@@ -72,6 +74,7 @@ void agx_scheduler_show(struct agx_scheduler *scheduler, struct seq_file *seq);
 
 /* For the files of sched/ only. */
 void agx_scheduler_kick(struct agx_scheduler *scheduler);
+void agx_scheduler_note_abandoned(struct agx_scheduler *scheduler);
 void agx_scheduler_service_locked(struct agx_scheduler *scheduler);
 void agx_scheduler_published_locked(struct agx_scheduler *scheduler);
 

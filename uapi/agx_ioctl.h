@@ -11,6 +11,7 @@
 extern const struct drm_ioctl_desc agx_ioctls[AGX_IOCTL_COUNT];
 
 long agx_ioctl(struct file *filp, unsigned int cmd, unsigned long arg);
+int agx_ioctl_gem_import(struct drm_device *drm, struct drm_file *file, int fd, u32 *result);
 
 /* For the table only. */
 drm_ioctl_t agx_ioctl_vm_create;

@@ -3,8 +3,12 @@
 /**
  * DOC: Buffer ioctls
  *
- * Creating and mapping buffer objects, and binding one for timestamps.
+ * Creating, importing and mapping buffer objects, and binding one for timestamps.
  */
+
+#include <linux/sizes.h>
+
+#include <drm/drm_prime.h>
 
 #include "fw/agx_fw.h"
 #include "mmu/agx_gem.h"
@@ -16,11 +20,36 @@
 
 #define AGX_GEM_FLAGS	(DRM_ASAHI_GEM_WRITEBACK | DRM_ASAHI_GEM_VM_PRIVATE)
 
+/* Of one file. A large game has tens of thousands. */
+#define AGX_MAX_BUFFERS	SZ_512K
+
+/* DRM gives out the lowest free handle, so a high one means that the file has all below it. */
+static int agx_admit_buffer(struct drm_file *file, u32 handle, u32 *result)
+{
+	if (handle > AGX_MAX_BUFFERS) {
+		drm_gem_handle_delete(file, handle);
+		return agx_refuse(file, -ENOSPC, "the file has %d buffer handles already",
+				  AGX_MAX_BUFFERS);
+	}
+
+	*result = handle;
+	return 0;
+}
+
+int agx_ioctl_gem_import(struct drm_device *drm, struct drm_file *file, int fd, u32 *result)
+{
+	u32 handle;
+
+	return drm_gem_prime_fd_to_handle(drm, file, fd, &handle) ?:
+	       agx_admit_buffer(file, handle, result);
+}
+
 int agx_ioctl_gem_create(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct agx_sched_vm *vm __free(agx_sched_vm_put) = NULL;
 	struct drm_asahi_gem_create *args = data;
 	struct agx_bo *bo;
+	u32 handle;
 	int err;
 
 	if (args->pad)
@@ -43,10 +72,10 @@ int agx_ioctl_gem_create(struct drm_device *drm, void *data, struct drm_file *fi
 	if (IS_ERR(bo))
 		return agx_refuse(file, PTR_ERR(bo), "size %#llx cannot be had", args->size);
 
-	err = drm_gem_handle_create(file, &bo->base.base, &args->handle);
+	err = drm_gem_handle_create(file, &bo->base.base, &handle);
 	drm_gem_object_put(&bo->base.base);
 
-	return err;
+	return err ?: agx_admit_buffer(file, handle, &args->handle);
 }
 
 int agx_ioctl_gem_mmap_offset(struct drm_device *drm, void *data, struct drm_file *file)
@@ -62,8 +91,7 @@ int agx_ioctl_gem_mmap_offset(struct drm_device *drm, void *data, struct drm_fil
 	if (!obj)
 		return agx_refuse(file, -ENOENT, "handle %u is unknown", args->handle);
 
-	/* drm_gem_dumb_map_offset() would refuse imported objects, which Mesa maps too. */
-	err = drm_gem_create_mmap_offset(obj);
+	err = PTR_ERR_OR_ZERO(agx_bo_pin(to_agx_bo(obj)));
 	if (err)
 		return err;
 

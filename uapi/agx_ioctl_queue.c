@@ -28,6 +28,8 @@
 #define AGX_MAX_CMDBUF_SIZE	SZ_8M
 /* Up to this size it is copied to the stack. A compute command and an ordinary render fit. */
 #define AGX_SMALL_CMDBUF_SIZE	512
+/* Vulkan submits each pass and dispatch as a job, and may be several frames ahead. */
+#define AGX_MAX_BACKLOG		SZ_128K
 
 int agx_ioctl_queue_create(struct drm_device *drm, void *data, struct drm_file *file)
 {
@@ -176,6 +178,15 @@ static struct agx_job *agx_read_job(struct drm_file *file, struct agx_queue *que
 	return err ? ERR_PTR(err) : no_free_ptr(job);
 }
 
+static int agx_check_backlog(struct drm_file *file, const struct agx_queue *queue)
+{
+	if (agx_queue_backlog(queue) >= AGX_MAX_BACKLOG)
+		return agx_refuse(file, -ENOSPC, "queue_id has %d jobs waiting already",
+				  AGX_MAX_BACKLOG);
+
+	return 0;
+}
+
 static int agx_submit(struct drm_file *file, struct agx_queue *queue,
 		      const struct drm_asahi_submit *args)
 {
@@ -195,6 +206,7 @@ static int agx_submit(struct drm_file *file, struct agx_queue *queue,
 
 	ACQUIRE(mutex_kill, lock)(&queue->submit_lock);
 	err = ACQUIRE_ERR(mutex_kill, &lock) ?:
+	      agx_check_backlog(file, queue) ?:
 	      agx_validate_job(to_agx_client(file)->validator, job) ?:
 	      agx_job_reserve(job);
 	if (err)

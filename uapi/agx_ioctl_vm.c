@@ -25,6 +25,8 @@
 /* Sparse binding sends two for each extent, and an extent can be a single page. */
 #define AGX_MAX_BINDS		SZ_4M
 #define AGX_MAX_BIND_STRIDE	4096
+/* Each page costs an entry, and fences may be waiting. This is nearly twice a whole VM. */
+#define AGX_MAX_BOUND_BYTES	SZ_2T
 
 #define AGX_BIND_ACCESS		(DRM_ASAHI_BIND_READ | DRM_ASAHI_BIND_WRITE)
 #define AGX_BIND_FLAGS		(AGX_BIND_ACCESS | DRM_ASAHI_BIND_SINGLE_PAGE)
@@ -211,16 +213,22 @@ static int agx_read_bind(struct drm_file *file, struct agx_fw_vm *fw_vm,
 static int agx_read_and_bind(struct drm_file *file, struct agx_fw_vm *vm,
 			     const struct drm_asahi_vm_bind *args, struct agx_bind *binds)
 {
-	u32 count;
+	u64 bound = 0;
 	int err = 0;
+	u32 count;
 
 	for (count = 0; !err && count < args->num_binds; count++) {
 		err = agx_read_bind(file, vm, args, count, &binds[count]);
+		if (binds[count].bo)
+			bound += binds[count].range;
 		if (fatal_signal_pending(current))
 			err = -EINTR;
 		cond_resched();
 	}
 
+	if (!err && bound > AGX_MAX_BOUND_BYTES)
+		err = agx_refuse(file, -EINVAL, "each range to map, summed, is above %llu",
+				 AGX_MAX_BOUND_BYTES);
 	if (!err)
 		err = agx_vm_bind(vm->vm, binds, count);
 

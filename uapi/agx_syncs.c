@@ -67,6 +67,10 @@ int agx_in_syncs_add(struct drm_file *file, const struct drm_asahi_submit *args,
 
 		err = agx_job_add_dependency(job, fence);
 		dma_fence_put(fence);
+		if (err == -E2BIG)
+			return agx_refuse(file, -EINVAL,
+					  "syncs[%u]: the inputs have fences of over %d timelines",
+					  index, AGX_MAX_DEPENDENCIES);
 		if (err)
 			return err;
 	}
@@ -131,12 +135,15 @@ int agx_out_syncs_read(struct drm_file *file, const struct drm_asahi_submit *arg
 	return err;
 }
 
+/* A killed task stops early: it might as well have died before the submit. */
 void agx_out_syncs_install(struct agx_out_syncs *outputs, struct dma_fence *fence)
 {
 	for (u32 i = 0; i < outputs->count; i++) {
 		struct agx_out_sync *output = &outputs->syncs[i], *next = output + 1;
 
 		if (i + 1 < outputs->count) {
+			if (fatal_signal_pending(current))
+				return;
 			cond_resched();
 			if (next->syncobj == output->syncobj && next->node && output->node) {
 				next->point = max(next->point, output->point);

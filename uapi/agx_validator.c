@@ -123,7 +123,7 @@ static void agx_report_finding(struct agx_inspection *inspection, const struct a
 		return;
 
 	/* The job has no fence yet, but under the queue's lock it is certain to get the next. */
-	trace_agx_validator_finding(queue->entity.fence_context + 1, queue->submitted + 1, finding);
+	trace_agx_validator_finding(agx_queue_id(queue), queue->submitted + 1, finding);
 	agx_record_finding(validation->validator, finding);
 	agx_log_finding(validation, finding);
 }
