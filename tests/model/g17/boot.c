@@ -148,7 +148,7 @@ static void become_ready(struct g17 *g)
 		return;
 	g->ready = true;
 	g17_report_receipts(g);
-	trace(g->m, "ready", "\"board\":\"j700\"");
+	trace(g->m, "ready", "\"board\":\"%s\"", G17_BOARD_CHOICES[g->opt.board]);
 }
 
 static void take_doorbell(struct g17_instance *instance, u64 message)
@@ -200,10 +200,12 @@ static bool handshake_may_pass(struct rtkit *rtkit, enum rtkit_step step)
 	struct g17_instance *instance = instance_of(rtkit);
 	struct g17 *g = instance->g;
 
+	if (step == RTKIT_STEP_CRASHLOG && g->opt.no_crashlog)
+		return false;
 	if (step == RTKIT_STEP_HOST_POWER) {
 		if (rtkit->woken)
 			g17_warn(g, "the host asked for a power state before HELLO");
-		if (!rtkit->echoed)
+		if (!rtkit->echoed && !g->opt.no_crashlog)
 			g17_warn(g,
 				 "the host's power state went on before its echo of the crash buffer");
 		g->invalidations_when_up = g->m->uat->invalidations[MODEL_TLBI_VMALLE1OS];

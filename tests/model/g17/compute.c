@@ -205,6 +205,8 @@ void g17_compute_end(struct g17_job *job)
 
 	for (u64 offset = 0; offset < SAVE_AREA_SIZE; offset += GPU_PAGE_SIZE)
 		mem_fill(m, within(save_span(job), offset, 0x40), RUBBISH);
+	if (job->task->g->opt.spill)
+		g17_operands_spill(job);
 	mem_fill(m, g17_job_span(job, job->info.va + G17_COMPUTE_SIZE,
 				 MAPPED_SIZE - G17_COMPUTE_SIZE, 0, "descriptor"), RUBBISH);
 	mem_store(m, within(sched_span(job), G17_SCHED_COUNT, 4), 1);

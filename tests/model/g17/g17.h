@@ -23,12 +23,13 @@ enum { CONTROL_GROW = 0x08, CONTROL_LIMIT = 0x09, CONTROL_RELEASE = 0x14, CONTRO
 enum { STEP_INIT = RTKIT_STEP_END, STEP_OPENING, STEP_DOORBELL, STEP_PRIMER };
 enum { INJECT_CRASH_SECONDARY = INJECT_COMMON, INJECT_SKIP };
 enum { STATUS_WORDS_ZERO, STATUS_WORDS_FIRMWARE };
+enum { IDENTITY_VERSION, IDENTITY_COUNTS, IDENTITY_CORE_MASK, IDENTITIES };
 
 struct g17_options {
-	u64 board, tree, domain_on, asc, id, status_words;
-	u64 boot_stall, boot_crash, boot_instance, ignore_stop;
-	u64 chatter, job_limit, trigger, reset_peaks;
-	u64 tvb_min_blocks, tvb_bad_counter, tvb_reply_ms;
+	u64 board, tree, domain_on, asc, id, id_register, status_words;
+	u64 boot_stall, boot_crash, boot_instance, no_crashlog, ignore_stop;
+	u64 chatter, job_limit, late_end_ns, spill, trigger, reset_peaks;
+	u64 tvb_min_blocks, tvb_bad_counter, tvb_early_limit, tvb_reply_ms;
 	u64 tvb_odd_request, tvb_wild_request, tvb_idle_request, tvb_stray_limit;
 };
 
@@ -182,6 +183,7 @@ struct g17_job {
  * @skipped: it retires without running and is never reported
  * @hangs: it stops the GPU with a report
  * @failed: it has met the memory limit
+ * @end_timer: writes its end time with "late_end_ns"
  * @link: in the list of all
  */
 struct g17_task {
@@ -203,16 +205,18 @@ struct g17_task {
 	bool skipped;
 	bool hangs;
 	bool failed;
+	struct timer end_timer;
 	DECLARE_LINK(g17_task) link;
 };
 
-/* A report that awaits its reply. Without a @waiter it needs none. */
+/* A report that awaits its reply, or without a @waiter may have one. @queue is a limit's. */
 struct g17_request {
 	u32 type;
 	u32 pool;
 	u32 context;
 	u32 number;
 	struct g17_job *waiter;
+	u64 queue;
 };
 
 /**
@@ -292,7 +296,7 @@ struct g17 {
 	struct g17_queue queues[G17_QUEUES];
 	struct g17_engine engines[ENGINES];
 	struct g17_pool pools[G17_POOLS];
-	struct g17_request strays[8];	/* the latest that no render has made */
+	struct g17_request strays[8];	/* the latest that no render waits for */
 	unsigned int stray_count;
 	struct g17_bank banks[BANKS];
 	struct claims *claims;
@@ -413,6 +417,7 @@ void g17_hang(struct g17 *g, bool report);
 /* operands.c */
 void g17_check_operand_memory(struct g17 *g, unsigned int bank, unsigned int context);
 void g17_operands_get(struct g17_job *job, unsigned int bank, u32 least_count);
+void g17_operands_spill(const struct g17_job *job);
 void g17_operands_register(struct g17 *g, const u8 record[G17_CONTROL_SIZE], struct span span);
 
 /* compute.c and render.c. The last of each leaves what the firmware and the GPU write. */

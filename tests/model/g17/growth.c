@@ -62,14 +62,30 @@ static void reply_overdue(struct timer *timer)
 			  pool->request.type, pool->info.number, g->opt.tvb_reply_ms);
 }
 
+static struct g17_request *keep_stray(struct g17 *g, struct g17_request request)
+{
+	struct g17_request *kept = &g->strays[g->stray_count++ % ARRAY_SIZE(g->strays)];
+
+	*kept = request;
+	return kept;
+}
+
 static enum g17_step ask(struct g17_job *job, u32 type)
 {
 	const struct g17_job_info *fragment = &job->task->jobs[ENGINE_FRAGMENT].info;
 	struct g17_pool *pool = job->task->pool;
+	struct g17_request request = { type, pool->info.number, pool->context, fragment->n,
+				       .queue = fragment->queue->record };
 	struct g17 *g = pool->g;
 
-	pool->request = (struct g17_request){ type, pool->info.number, pool->context, fragment->n,
-					      job };
+	if (type == REPORT_LIMIT && g->opt.tvb_early_limit) {
+		post_limit(g, keep_stray(g, request), fragment->queue->qnum, fragment->va);
+		job->task->failed = true;
+		return G17_DONE;
+	}
+
+	pool->request = request;
+	pool->request.waiter = job;
 	pool->reply_timer.expired = reply_overdue;
 	timer_start(g->m, &pool->reply_timer, g->opt.tvb_reply_ms * NS_PER_MS);
 	if (type == REPORT_LIMIT) {
@@ -115,8 +131,7 @@ static void reply_layout(struct layout *l, const struct g17_request *request)
 		G17_FIELDS(l,
 			   { 0x00, 4, "opcode", CONTROL_LIMIT },
 			   { 0x04, 4, "kind", ENGINE_FRAGMENT },
-			   { 0x08, 8, "3D queue record",
-			     request->waiter->task->jobs[ENGINE_FRAGMENT].queue->info.record },
+			   { 0x08, 8, "3D queue record", request->queue },
 			   { 0x10, 8, "stamp value", (u64)request->number << 8 });
 }
 
@@ -170,7 +185,7 @@ static struct g17_request *find_request(struct g17 *g, const u8 *record)
 			continue;
 		if (type == REPORT_GROW ?
 		    get_le(record + 0x08, 4) == r->pool && get_le(record + 0x10, 4) == r->number :
-		    get_le(record + 0x08, 8) == r->waiter->task->jobs[1].queue->info.record)
+		    get_le(record + 0x08, 8) == r->queue)
 			return r;
 		likely = likely ?: r;
 	}
@@ -191,7 +206,7 @@ void g17_take_reply(struct g17 *g, const u8 record[G17_CONTROL_SIZE], struct spa
 	G17_CHECK(g->m, "tvb-reply", span, record, reply_layout, request);
 	request->type = 0;
 	if (!request->waiter) {
-		g->count.tvb_refusals++;
+		g->count.tvb_refusals += record[0] == CONTROL_GROW;
 		return;
 	}
 
@@ -210,10 +225,9 @@ void g17_take_reply(struct g17 *g, const u8 record[G17_CONTROL_SIZE], struct spa
 
 static void post_stray(struct g17 *g, u32 pool, u32 context, u32 number)
 {
-	struct g17_request *request = &g->strays[g->stray_count++ % ARRAY_SIZE(g->strays)];
+	const struct g17_request request = { REPORT_GROW, pool, context, number };
 
-	*request = (struct g17_request){ REPORT_GROW, pool, context, number };
-	post_growth_request(g, request);
+	post_growth_request(g, keep_stray(g, request));
 }
 
 void g17_post_strays(void *owner)

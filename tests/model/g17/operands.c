@@ -157,6 +157,17 @@ void g17_operands_get(struct g17_job *job, unsigned int bank, u32 least_count)
 	}
 }
 
+/* As a shader that spills registers might: in the first buffer and in the last. */
+void g17_operands_spill(const struct g17_job *job)
+{
+	const struct g17_task *task = job->task;
+	u32 last = (pools[task->bank].buffers - 1) * BUFFER_PAGES;
+
+	for (u32 page = 0; page <= last; page += last)
+		mem_fill(task->g->m, buffer_span(task->bank, task->access.context, page, 8),
+			 RUBBISH);
+}
+
 static void registration_layout(struct layout *l, u32 count)
 {
 	G17_FIELDS(l,

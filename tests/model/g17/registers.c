@@ -38,16 +38,17 @@ static void write_cpu_control(struct g17_instance *instance, u32 value)
 
 static bool read_identity(struct g17 *g, u64 offset, u64 *value)
 {
-	static const u32 versions[] = { [ID_GOOD] = VERSION, [ID_ONES] = UINT32_MAX };
+	static const u32 offsets[IDENTITIES] = { ID_VERSION, ID_COUNTS_1, CORE_MASK };
+	u32 values[IDENTITIES] = { VERSION, COUNTS, g->board->core_mask };
+	unsigned int i = 0;
 
-	if (offset == ID_VERSION)
-		*value = versions[g->opt.id];
-	else if (offset == ID_COUNTS_1)
-		*value = COUNTS;
-	else if (offset == CORE_MASK)
-		*value = g->board->core_mask;
-	else
+	while (i < IDENTITIES && offsets[i] != offset)
+		i++;
+	if (i == IDENTITIES)
 		return false;
+	if (g->opt.id != ID_GOOD)
+		values[g->opt.id_register] = g->opt.id == ID_ONES ? UINT32_MAX : 0;
+	*value = values[i];
 	if (g->instances[PRIMARY].state != BOOT_COLD)
 		violation(g->m, "unpowered",
 			  "read of sgx+%#lx after RUN, when the firmware may have switched it off",

@@ -224,6 +224,27 @@ void g17_job_started(struct g17_job *job)
 			  0);
 }
 
+static void write_end_time(const struct g17_job *job)
+{
+	struct model *m = job->task->g->m;
+
+	mem_store(m, within(times_span(job), 8, 8), firmware_ticks(m) + 1);
+}
+
+static bool ends_late(const struct g17_job *job)
+{
+	return job->task->g->opt.late_end_ns && !job->task->skipped && !g17_is_primer(job);
+}
+
+static void end_expired(struct timer *timer)
+{
+	struct g17_task *task = container_of(timer, struct g17_task, end_timer);
+
+	guards_check(task->g->m, &task->guards);
+	write_end_time(&task->jobs[0]);
+	g17_task_free(task);
+}
+
 /* The host may take a job for complete as soon as it sees these, so nothing else may follow. */
 static void write_marks(const struct g17_job *job)
 {
@@ -237,8 +258,8 @@ static void write_marks(const struct g17_job *job)
 		mem_fill(m, client_status_span(job), RUBBISH);
 		mem_fill(m, status_span(job), RUBBISH);
 	}
-	if (has_end)
-		mem_store(m, within(times_span(job), 8, 8), firmware_ticks(m) + 1);
+	if (has_end && !ends_late(job))
+		write_end_time(job);
 	if (!compute)
 		mem_store(m, within(status_span(job), G17_STATUS_SIZE - 8, 8), 1);
 }
@@ -284,5 +305,10 @@ void g17_job_finished(struct g17_job *job)
 		g17_report_progress(g, task->jobs[0].queue->info.qnum);
 		g17_report_progress(g, q->info.qnum);
 	}
-	g17_task_free(task);
+	if (!ends_late(job)) {
+		g17_task_free(task);
+		return;
+	}
+	task->end_timer.expired = end_expired;
+	timer_start(g->m, &task->end_timer, g->steering.report_ns + g->opt.late_end_ns);
 }

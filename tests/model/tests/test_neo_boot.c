@@ -101,6 +101,28 @@ TEST(neo_fails_at_each_step_on_request)
 	}
 }
 
+TEST(neo_powers_up_without_a_crash_buffer_on_request)
+{
+	struct neo *neo = neo_create("no_crashlog=1");
+
+	neo->h->like_reference = false;
+	neo_steps(neo, NEO_PREPARE, NEO_RUN);
+	EXPECT_EQ(neo->h->crash_buffer, 0);
+	EXPECT(neo_stop(neo, PRIMARY));
+	neo_finish(neo, NULL);
+}
+
+TEST(neo_spoils_one_identity_register_on_request)
+{
+	struct neo *neo = neo_create("domain_on=1 id=ones id_register=core_mask");
+
+	EXPECT_EQ(model_read(neo->h->model, G17_SGX + ID_VERSION, 4), 0x0a001100);
+	EXPECT_EQ(model_read(neo->h->model, G17_SGX + CORE_MASK, 4), UINT32_MAX);
+	host_set(neo->h, "id=zero id_register=counts");
+	EXPECT_EQ(model_read(neo->h->model, G17_SGX + ID_COUNTS_1, 4), 0);
+	neo_finish(neo, NULL);
+}
+
 TEST(neo_refuses_the_m4s_options)
 {
 	struct neo *neo = neo_create("");

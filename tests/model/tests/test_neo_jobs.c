@@ -191,6 +191,59 @@ TEST(neo_reports_the_memory_limit_and_goes_on)
 	neo_finish(neo, NULL);
 }
 
+TEST(neo_retires_a_render_with_its_limit_report_on_request)
+{
+	struct neo *neo = neo_boot("", true);
+	struct neo_lane *lane = neo_render_lane(neo, 2);
+	struct neo_job job = neo_plan(neo, lane);
+
+	host_set(neo->h, "tvb_demand=33 tvb_early_limit=1");
+	job.render.command.flags = 0;
+	neo_write(neo, &job);
+	neo_publish(neo, &job);
+	for (u32 number = 0; number < 4; number++) {
+		EXPECT(!neo_is_complete(neo, &job));
+		host_settle(neo->h);
+		neo->h->event_count = 0;
+		neo_control(neo, (const u32 []){ 8, 0, 2, 63, number }, 5);
+	}
+	EXPECT(neo_is_complete(neo, &job) && !neo->h->completions);
+	EXPECT_EQ(neo->h->events[0][0], 7);
+	serve_tvb(neo, lane, 0);
+	EXPECT_EQ(host_get(neo->h, "tvb_refusals"), 4);
+	neo_finish(neo, NULL);
+}
+
+TEST(neo_writes_the_end_time_after_the_report_on_request)
+{
+	struct neo *neo = neo_boot("late_end_ns=1000000", true);
+	struct neo_lane *lanes[] = { neo_render_lane(neo, 2), neo_compute_lane(neo, 0) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lanes); i++) {
+		struct neo_job job = neo_submit(neo, lanes[i]);
+
+		host_run(neo->h, NS_PER_MS / 2);
+		EXPECT_EQ(neo->h->completions, i + 1);
+		EXPECT(!neo_is_complete(neo, &job));
+		host_run(neo->h, NS_PER_MS);
+		EXPECT(neo_is_complete(neo, &job));
+	}
+	neo_finish(neo, NULL);
+}
+
+TEST(neo_spills_on_request)
+{
+	struct neo *neo = neo_boot("", true);
+
+	for (int spill = 0; spill < 2; spill++) {
+		host_set(neo->h, "spill=%d", spill);
+		run(neo, neo_compute_lane(neo, 0));
+		EXPECT_EQ(host_load(neo->h, 4, 0x7000238000, 1), spill * RUBBISH);
+		EXPECT_EQ(host_load(neo->h, 4, 0x7000238000 + 20 * 0x108000, 1), spill * RUBBISH);
+	}
+	neo_finish(neo, NULL);
+}
+
 TEST(neo_fails_jobs_on_request)
 {
 	static const struct { const char *what; u8 report; bool crashes, retires; } cases[] = {
