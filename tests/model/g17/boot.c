@@ -13,6 +13,7 @@
 #define CRASH_BUFFER_OFFSET	0x120000
 #define STEP_NS			(200 * NS_PER_US)
 #define START_GAP_NS		(12 * NS_PER_MS)
+#define SETTLE_NS		(100 * NS_PER_MS)
 #define APP_ENDPOINTS		(BIT(RTKIT_EP_FIRMWARE) | BIT(RTKIT_EP_DOORBELL))
 
 static const char *const names[INSTANCES] = { "primary", "secondary" };
@@ -59,6 +60,8 @@ static void take_init_message(struct g17_instance *instance, u64 message)
 	else if (!peer->rtkit.host_on)
 		fatal(g->m, "boot-order", "the %s's init message came before the %s was up", name,
 		      names[peer->index]);
+	else if (peer->state == BOOT_RTKIT && instance->index == SECONDARY)
+		fatal(g->m, "boot-order", "the secondary's init message came before the primary's");
 	else if (peer->state == BOOT_RTKIT)
 		g17_check_init_data(g);
 	g->crashing = PRIMARY;
@@ -147,6 +150,7 @@ static void become_ready(struct g17 *g)
 	if (!g17_boot_may_pass(&g->instances[PRIMARY], STEP_DOORBELL))
 		return;
 	g->ready = true;
+	g->ready_at = g->m->now;
 	g17_report_receipts(g);
 	trace(g->m, "ready", "\"board\":\"%s\"", G17_BOARD_CHOICES[g->opt.board]);
 }
@@ -172,6 +176,10 @@ static void take_doorbell(struct g17_instance *instance, u64 message)
 		if (g->opt.boot_stall != STEP_DOORBELL)
 			fatal(g->m, "boot-order",
 			      "work doorbell %#lx came before the first control doorbell", message);
+	} else if (!g->inputs.consumed[PRIMARY] && g->m->now - g->ready_at < SETTLE_NS) {
+		fatal(g->m, "start-gap",
+		      "a work doorbell came %lu ns after the first control doorbell, expected 100 ms or more",
+		      g->m->now - g->ready_at);
 	} else if (message == MESSAGE_RENDER) {
 		g17_render_doorbell(g);
 	} else {
@@ -202,6 +210,12 @@ static bool handshake_may_pass(struct rtkit *rtkit, enum rtkit_step step)
 
 	if (step == RTKIT_STEP_CRASHLOG && g->opt.no_crashlog)
 		return false;
+	if (instance->stopped) {
+		if (step == RTKIT_STEP_HOST_POWER)
+			violation(g->m, "restart", "the %s was woken after it had stopped",
+				  names[instance->index]);
+		return false;
+	}
 	if (step == RTKIT_STEP_HOST_POWER) {
 		if (rtkit->woken)
 			g17_warn(g, "the host asked for a power state before HELLO");
@@ -211,6 +225,23 @@ static bool handshake_may_pass(struct rtkit *rtkit, enum rtkit_step step)
 		g->invalidations_when_up = g->m->uat->invalidations[MODEL_TLBI_VMALLE1OS];
 	}
 	return g17_boot_may_pass(instance, step);
+}
+
+/* No work runs without both instances, but memory is the firmware's until both have stopped. */
+static void stop(struct g17_instance *instance)
+{
+	struct g17_instance *peer = other(instance);
+	struct g17 *g = instance->g;
+
+	instance->stopped = true;
+	g->hung = true;
+	trace(g->m, "stop", "\"instance\":%u,\"unfinished\":%lu", instance->index,
+	      g->count.in_flight);
+	if (peer->state != BOOT_COLD && !peer->stopped)
+		return;
+	g->m->chip->audit(g);
+	g->m->dead = true;
+	g->m->uat->on = false;
 }
 
 static bool stop_on_request(struct rtkit *rtkit)
@@ -225,7 +256,7 @@ static bool stop_on_request(struct rtkit *rtkit)
 		g->m->uat->fw_frozen = true;
 		return false;
 	}
-	g17_boot_stop(instance);
+	stop(instance);
 	return true;
 }
 
@@ -252,27 +283,13 @@ void g17_boot_run(struct g17_instance *instance)
 {
 	struct rtkit *primary = &instance->g->instances[PRIMARY].rtkit;
 
+	if (instance->index == SECONDARY && !primary->host_on)
+		violation(instance->g->m, "boot-order",
+			  "the secondary's RUN was set before the primary was up");
 	g17_check_before_run(instance);
 	instance->state = BOOT_RTKIT;
 	instance->g->m->uat->on = true;
 	instance->rtkit.extra_endpoint = primary->extra_endpoint;
 	instance->rtkit.late_crashlog = primary->late_crashlog;
 	rtkit_start(&instance->rtkit);
-}
-
-/* No work runs without both instances, but memory is the firmware's until both have stopped. */
-void g17_boot_stop(struct g17_instance *instance)
-{
-	struct g17_instance *peer = other(instance);
-	struct g17 *g = instance->g;
-
-	instance->stopped = true;
-	g->hung = true;
-	trace(g->m, "stop", "\"instance\":%u,\"unfinished\":%lu", instance->index,
-	      g->count.in_flight);
-	if (peer->state != BOOT_COLD && !peer->stopped)
-		return;
-	g->m->chip->audit(g);
-	g->m->dead = true;
-	g->m->uat->on = false;
 }

@@ -114,6 +114,19 @@ static void idle_record_layout(struct layout *l, unsigned int words)
 	layout_skip(l, 0, 4 + 4 * words);
 }
 
+/* A tick comes just before its render, and holds the number of the render before that. */
+static void take_tick(struct g17 *g, u32 number)
+{
+	u32 published = g->renders_fetched + count_new(&g->channels[ENGINE_VERTEX]);
+
+	g->count.ticks++;
+	if ((number <= g->last_tick || number >= published) && !g->m->dead)
+		violation(g->m, "control-record",
+			  "a render tick has %u, expected more than %u and less than %u, the renders so far",
+			  number, g->last_tick, published);
+	g->last_tick = number;
+}
+
 static void take_record(struct g17 *g, struct span span)
 {
 	u8 record[G17_CONTROL_SIZE];
@@ -136,7 +149,7 @@ static void take_record(struct g17 *g, struct span span)
 		g17_operands_register(g, record, span);
 		break;
 	case CONTROL_TICK:
-		g->count.ticks++;
+		take_tick(g, get_le(record + 4, 4));
 		G17_CHECK(g->m, "control-record", span, record, idle_record_layout, 1);
 		break;
 	case CONTROL_OPENING:

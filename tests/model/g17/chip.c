@@ -197,7 +197,7 @@ static const struct counter counters[] = {
 	COUNTER_AS("busy_ns_fragment", busy_ns[ENGINE_FRAGMENT]),
 	COUNTER_AS("busy_ns_compute", busy_ns[ENGINE_COMPUTE]),
 	COUNTER(barriers), COUNTER(lanes), COUNTER(releases), COUNTER(ring_swaps),
-	COUNTER(lane_restarts), COUNTER(ticks),
+	COUNTER(lane_handovers), COUNTER(lane_restarts), COUNTER(ticks),
 	COUNTER(tvb_inits), COUNTER(tvb_requests), COUNTER(tvb_growths), COUNTER(tvb_refusals),
 	COUNTER(tvb_blocks_granted), COUNTER(tvb_limit_events), COUNTER(partial_renders),
 	COUNTER(wraps_channel), COUNTER(wraps_control), COUNTER(wraps_event), COUNTER(wraps_log),
@@ -232,7 +232,7 @@ static void reset(void *state)
 	steering_reset(&g->steering);
 }
 
-/* Calls @visit for every set of guards but the tasks'. */
+/* Calls @visit for every set of guards but the tasks' and the lanes'. */
 static void visit_guards(struct g17 *g, void (*visit)(struct model *m, struct guards *set))
 {
 	for (int i = 0; i < G17_QUEUES; i++) {
@@ -251,10 +251,11 @@ static void destroy(void *state)
 	while (!TAILQ_EMPTY(&g->tasks))
 		g17_task_free(TAILQ_FIRST(&g->tasks));
 	visit_guards(g, guards_drop);
+	for (int i = 0; i < CONTEXTS; i++)
+		guards_drop(g->m, &g->lanes[i].memory);
 	for (int i = 0; i < G17_POOLS; i++)
 		claim_drop(g->claims, &g->pools[i].claim);
 	claims_destroy(g->claims);
-	map_clear(&g->occupied);
 	events_free(&g->reports.events);
 	free(g);
 }
@@ -277,6 +278,7 @@ static void audit(void *state)
 	for (struct g17_task *task = TAILQ_FIRST(&g->tasks); task; task = TAILQ_NEXT(task, link))
 		guards_check(g->m, &task->guards);
 	visit_guards(g, guards_check);
+	g17_lanes_audit(g);
 	g17_audit_init_data(g);
 	if (g->ready && !g->m->dead && !g->hung)
 		g17_channels_audit(g);

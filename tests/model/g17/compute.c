@@ -175,6 +175,9 @@ void g17_compute_fetch(struct g17 *g, u64 slot)
 		check_zeroed(m, stamp_span(job, i));
 	}
 	g17_operands_get(job, BANK_COMPUTE, job->info.n);
+	g17_lane_enter(task);
+	g17_lane_mark_save_area(m, save_span(job));
+	g17_guard_named(task, c->sampler_heap);
 	if (!m->dead)
 		check_stream(task);
 }
@@ -204,7 +207,7 @@ void g17_compute_end(struct g17_job *job)
 	struct model *m = job->task->g->m;
 
 	for (u64 offset = 0; offset < SAVE_AREA_SIZE; offset += GPU_PAGE_SIZE)
-		mem_fill(m, within(save_span(job), offset, 0x40), RUBBISH);
+		mem_fill(m, within(save_span(job), offset + 8, 0x40), RUBBISH);
 	if (job->task->g->opt.spill)
 		g17_operands_spill(job);
 	mem_fill(m, g17_job_span(job, job->info.va + G17_COMPUTE_SIZE,

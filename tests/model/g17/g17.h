@@ -12,7 +12,7 @@
 #define G17_PRIORITIES		4
 #define G17_CORES		6
 #define G17_IGNORED_RINGS	3
-#define G17_MAX_OCCUPIED	12
+#define G17_MAX_OCCUPIED	16
 
 enum { REPORT_PROGRESS = 1, REPORT_HANG = 4, REPORT_GROW = 6, REPORT_LIMIT = 7,
 	REPORT_RECEIPT = 13 };
@@ -37,7 +37,7 @@ struct g17_counters {
 	u64 warnings, register_writes, doorbells_render, doorbells_compute, doorbells_control;
 	u64 computes, renders, primers, in_flight, in_flight_max, lane_max;
 	u64 compute_works_ahead_max, works[G17_PRIORITIES], barriers, busy_ns[ENGINES];
-	u64 lanes, releases, ring_swaps, lane_restarts, ticks, faults, crashes;
+	u64 lanes, lane_handovers, releases, ring_swaps, lane_restarts, ticks, faults, crashes;
 	u64 tvb_inits, tvb_requests, tvb_growths, tvb_blocks_granted, tvb_refusals;
 	u64 tvb_limit_events, partial_renders;
 	u64 wraps_channel, wraps_control, wraps_event, wraps_log, wraps_trace, wraps_stats;
@@ -163,6 +163,12 @@ struct g17_job {
 	DECLARE_LINK(g17_job) link;
 };
 
+/* An object that is one job's alone. @pa is where it starts. */
+struct g17_occupied {
+	struct span span;
+	u64 pa;
+};
+
 /**
  * struct g17_task - an unfinished command: one compute job, or a render's two jobs
  * @g: the firmware
@@ -174,7 +180,7 @@ struct g17_job {
  * @fault: where that failed
  * @guards: what the host must leave alone
  * @guarded: the client's pages among that
- * @occupied: the physical addresses of the objects that it shares with no other
+ * @occupied: the objects that it shares with no other
  * @occupied_count: how many
  * @bank: its operand bank, or BANKS while it has none
  * @tvb_pages: how many a render needs
@@ -196,7 +202,7 @@ struct g17_task {
 	struct gpu_fault fault;
 	struct guards guards;
 	struct map guarded;
-	u64 occupied[G17_MAX_OCCUPIED];
+	struct g17_occupied occupied[G17_MAX_OCCUPIED];
 	unsigned int occupied_count;
 	unsigned int bank;
 	u64 tvb_pages;
@@ -217,6 +223,7 @@ struct g17_request {
 	u32 number;
 	struct g17_job *waiter;
 	u64 queue;
+	u8 report[RING_RECORD_SIZE];
 };
 
 /**
@@ -243,6 +250,22 @@ struct g17_pool {
 	u32 requests;
 	struct g17_request request;
 	struct timer reply_timer;
+};
+
+/**
+ * struct g17_lane - what is known of the context of a lane
+ * @used: it has had a job
+ * @tables: the tables that its root named at the last one
+ * @tpc: the last render's tail-pointer cache
+ * @geometry: and its geometry, as one number
+ * @memory: guards for its own pages, which count only while it has jobs
+ */
+struct g17_lane {
+	bool used;
+	u64 tables[UAT_ROOT_ENTRIES];
+	u64 tpc;
+	u64 geometry;
+	struct guards memory;
 };
 
 struct g17_engine {
@@ -289,11 +312,13 @@ struct g17 {
 	bool bad_constants;
 	bool primer_staged;
 	bool ready;
+	u64 ready_at;
 
 	struct g17_channel channels[ENGINES];
 	struct g17_channel control;
 	struct g17_reports reports;
 	struct g17_queue queues[G17_QUEUES];
+	struct g17_lane lanes[CONTEXTS];
 	struct g17_engine engines[ENGINES];
 	struct g17_pool pools[G17_POOLS];
 	struct g17_request strays[8];	/* the latest that no render waits for */
@@ -301,8 +326,8 @@ struct g17 {
 	struct g17_bank banks[BANKS];
 	struct claims *claims;
 	struct g17_tasks tasks;
-	struct map occupied;		/* jobs, by physical address */
 	u64 renders_fetched;
+	u32 last_tick;
 	u64 computes_fetched;
 	u64 compute_starts;
 	unsigned int last_pool;
@@ -330,7 +355,6 @@ void g17_write(void *state, u64 pa, unsigned int size, u64 value);
 /* boot.c */
 void g17_boot_reset(struct g17 *g);
 void g17_boot_run(struct g17_instance *instance);
-void g17_boot_stop(struct g17_instance *instance);
 bool g17_boot_may_pass(struct g17_instance *instance, unsigned int step);
 
 /* init.c: the memory that the host must have prepared. */
@@ -388,6 +412,12 @@ void g17_check_job(struct g17_job *job, u64 size, const struct g17_render_info *
 /* @span must keep its pages, and no other unfinished job may use it. */
 void g17_occupy(struct g17_job *job, struct span span);
 
+/* If the client has mapped @va, which @task names, it must stay. */
+void g17_guard_named(struct g17_task *task, u64 va);
+
+/* No page of @span may be among those @seen, to which they are added. */
+void g17_check_distinct(struct model *m, struct map *seen, struct span span);
+
 /* @view must be the same memory as @original. */
 void g17_check_same_memory(struct model *m, struct span original, struct span view);
 void g17_check_address(struct model *m, const char *object, const char *name, u64 found,
@@ -406,6 +436,22 @@ static inline bool g17_is_primer(const struct g17_job *job)
 {
 	return job->queue->info.qnum == G17_PRIMER;
 }
+
+/* lane.c */
+
+/* Returns whether @task is the first of its client on its lane. */
+bool g17_lane_enter(struct g17_task *task);
+
+/* @span must have its present pages whenever its lane has jobs. */
+void g17_lane_keep(struct g17 *g, struct span span);
+
+/* For a lane's new client, @span must be zero. The second function then dirties it. */
+void g17_lane_check_clean(struct model *m, struct span span);
+void g17_lane_take_over(struct model *m, struct span span);
+
+/* @area must not have been marked for another client. */
+void g17_lane_mark_save_area(struct model *m, struct span area);
+void g17_lanes_audit(struct g17 *g);
 
 /* engine.c */
 void g17_engines_init(struct g17 *g);
@@ -432,9 +478,11 @@ void g17_check_lane0(struct g17 *g);
 /* pool.c */
 void g17_pool_open(struct g17 *g, const struct g17_pool_info *info, unsigned int context);
 void g17_pool_get(struct g17_task *task);
+void g17_pool_take_over(struct g17_pool *pool);
 void g17_pool_touch(struct g17_task *task);
 void g17_pool_render_done(struct g17_task *task);
 bool g17_pool_extend(struct g17_pool *pool, u32 blocks);
+void g17_pool_check_list_end(struct g17_pool *pool);
 u64 g17_pool_counts(struct g17_pool *pool);
 
 /* growth.c */

@@ -9,6 +9,8 @@
 #include "g17.h"
 
 #define MAX_REFUSALS		4
+#define STEP_BLOCKS		10
+#define MOST_BLOCKS		(8 + 32 * STEP_BLOCKS)
 #define UNK_10_LIMIT		64
 #define ODD_NUMBER_STEP		1000
 
@@ -16,10 +18,10 @@
 #define ODD_POOL		1
 #define ODD_QNUM		3
 
-static void post_growth_request(struct g17 *g, const struct g17_request *request)
+static void post_growth_request(struct g17 *g, struct g17_request *request)
 {
 	u64 unk_10 = ++g->count.tvb_requests % UNK_10_LIMIT;
-	u8 report[RING_RECORD_SIZE];
+	u8 *report = request->report;
 
 	g17_report_begin(report, REPORT_GROW);
 	put_le(report + 0x04, 4, request->context);
@@ -33,9 +35,9 @@ static void post_growth_request(struct g17 *g, const struct g17_request *request
 }
 
 /* The request's number is that of the job. */
-static void post_limit(struct g17 *g, const struct g17_request *request, u32 qnum, u64 descriptor)
+static void post_limit(struct g17 *g, struct g17_request *request, u32 qnum, u64 descriptor)
 {
-	u8 report[RING_RECORD_SIZE];
+	u8 *report = request->report;
 
 	g17_report_begin(report, REPORT_LIMIT);
 	put_le(report + 0x04, 4, 0);
@@ -142,10 +144,11 @@ static bool take_grant(struct g17_pool *pool)
 	u32 before = pool->info.blocks, blocks = counts;
 	struct g17 *g = pool->g;
 
-	if (counts >> 32 != blocks || blocks <= before || blocks > G17_MAX_BLOCKS) {
+	if (counts >> 32 != blocks || blocks != before + STEP_BLOCKS || blocks > MOST_BLOCKS) {
 		violation(g->m, "tvb-grant",
-			  "growth accepted for pool %u with counts %u and %lu, expected both the same, above %u and at most %u",
-			  pool->info.number, blocks, counts >> 32, before, G17_MAX_BLOCKS);
+			  "growth accepted for pool %u with counts %u and %lu, expected both %u, and at most %u",
+			  pool->info.number, blocks, counts >> 32, before + STEP_BLOCKS,
+			  MOST_BLOCKS);
 		return false;
 	}
 	if (!g17_pool_extend(pool, blocks))
@@ -169,6 +172,7 @@ static void take_refusal(struct g17_pool *pool)
 		violation(g->m, "tvb-counts",
 			  "growth refused for pool %u with counts %u and %lu, expected both still %u",
 			  pool->info.number, (u32)counts, counts >> 32, blocks);
+	g17_pool_check_list_end(pool);
 }
 
 /* The request that @record names; failing that, the one that it was probably meant for. */
@@ -192,6 +196,22 @@ static struct g17_request *find_request(struct g17 *g, const u8 *record)
 	return likely;
 }
 
+/* The host moves the report ring's read index before it publishes the reply. */
+static void check_report_read(struct g17 *g, const struct g17_request *request)
+{
+	const struct ring *ring = &g->reports.events.ring;
+	u32 read = mem_load(g->m, FW_SPAN(ring->state, 4, FW_SHARED, ring->name)) % ring->slots;
+	u8 report[RING_RECORD_SIZE];
+
+	for (u32 i = read; i != ring->write; i = (i + 1) % ring->slots)
+		if (mem_read(g->m, FW_SPAN(ring->data + sizeof(report) * i, sizeof(report),
+					   FW_SHARED, ring->name), report) &&
+		    !memcmp(report, request->report, sizeof(report)))
+			violation(g->m, "tvb-reply-order",
+				  "report %u at index %u has its reply, but the read index is still %u",
+				  request->type, i, read);
+}
+
 void g17_take_reply(struct g17 *g, const u8 record[G17_CONTROL_SIZE], struct span span)
 {
 	struct g17_request *request = find_request(g, record);
@@ -204,6 +224,7 @@ void g17_take_reply(struct g17 *g, const u8 record[G17_CONTROL_SIZE], struct spa
 		return;
 	}
 	G17_CHECK(g->m, "tvb-reply", span, record, reply_layout, request);
+	check_report_read(g, request);
 	request->type = 0;
 	if (!request->waiter) {
 		g->count.tvb_refusals += record[0] == CONTROL_GROW;
@@ -232,7 +253,7 @@ static void post_stray(struct g17 *g, u32 pool, u32 context, u32 number)
 
 void g17_post_strays(void *owner)
 {
-	static const struct g17_request odd = { .pool = ODD_POOL, .context = 3, .number = 1 };
+	struct g17_request odd = { .pool = ODD_POOL, .context = 3, .number = 1 };
 	struct g17 *g = owner;
 	struct g17_pool *last = &g->pools[g->last_pool];
 

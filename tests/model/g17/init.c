@@ -89,12 +89,12 @@ static void check_roots(struct g17 *g)
 
 static void check_handoff(struct g17 *g)
 {
-	for (u64 offset = 0; offset <= HANDOFF_UNK_640; offset += 8) {
+	for (u64 offset = 0; offset < GPU_PAGE_SIZE; offset += 8) {
 		u64 expected = stale_word(region(g, REGION_HANDOFF) + offset);
 
 		if (offset == HANDOFF_CONTEXT)
 			expected |= UINT32_MAX;
-		else if (offset % HANDOFF_UNK_640 == 0)
+		else if (!offset || offset == HANDOFF_UNK_640)
 			expected = offset ? 0 : HANDOFF_MAGIC;
 		check_word(g, "handoff", "handoff page, of which the host writes three fields only",
 			   REGION_HANDOFF, offset, expected);
@@ -108,20 +108,9 @@ static u64 context_word(struct g17 *g, unsigned int context, bool upper)
 
 bool g17_check_context(struct g17 *g, unsigned int context, const char *user)
 {
-	u64 upper = context_word(g, context, true) & UAT_ADDRESS_MASK;
-
 	if (!uat_check_context(g->m, context, user))
 		return false;
-	for (unsigned int entry = 0; entry < UAT_ROOT_ENTRIES; entry++) {
-		u64 found = phys_load(g->m, upper + 8 * entry, 8);
-
-		if (found) {
-			violation(g->m, "context-table",
-				  "entry %u of context %u's upper root is %#lx, expected an empty table",
-				  entry, context, found);
-			break;
-		}
-	}
+	uat_check_high_root(g->m, context);
 	return true;
 }
 
@@ -132,6 +121,7 @@ static void check_contexts(struct g17 *g)
 		    context_word(g, context, true))
 			g17_check_context(g, context, "the init message");
 	uat_hold_context(g->m, 0);
+	uat_hold_context(g->m, g17_lane0_queues[0].context);
 	if (g->m->uat->invalidations[MODEL_TLBI_VMALLE1OS] == g->invalidations_when_up)
 		violation(g->m, "init-tlb",
 			  "no VMALLE1OS between the coprocessors' start and the init message");
@@ -152,14 +142,41 @@ static void check_windows(struct g17 *g)
 	}
 }
 
+/* Whether the page at @va holds init data, or an object of lane 0 or of the primer. */
+static bool has_content(u64 va)
+{
+	static const u32 run_time[] = {
+		0x0, 0x10000, 0x1d8000, 0x200000, 0x15f8000, 0x1600000, 0x1610000, 0x1620000,
+		0x1630000, 0xc0000000, 0xc0018000, 0xc00b0000, 0xc0358000, 0xc05e8000, 0xc0604000,
+		0xc07b8000, 0xc0820000, 0xc0828000, 0xc0830000, 0xc0838000, 0xc0848000, 0xc0860000,
+		0xc0868000,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(run_time); i++)
+		if (va == FW + run_time[i])
+			return true;
+	for (const struct g17_object *object = g17_objects; object->span.size; object++)
+		if (va - object->span.va < object->span.size)
+			return true;
+	return false;
+}
+
 static void check_address_map(struct g17 *g)
 {
 	const struct g17_run *run;
+	struct map seen = {};
 
-	for (run = g17_firmware_ram; run->pages; run++)
-		guard_mapping(g->m, &g->boot_guards,
-			      FW_SPAN(run->va, run->pages * GPU_PAGE_SIZE, run->class,
-				      "start-up address map"));
+	for (run = g17_firmware_ram; run->pages; run++) {
+		struct span span = FW_SPAN(run->va, run->pages * GPU_PAGE_SIZE, run->class,
+					   "start-up address map");
+
+		guard_mapping(g->m, &g->boot_guards, span);
+		g17_check_distinct(g->m, &seen, span);
+		for (u64 offset = 0; offset < span.size; offset += GPU_PAGE_SIZE)
+			if (!has_content(span.va + offset))
+				check_zeroed(g->m, within(span, offset, GPU_PAGE_SIZE));
+	}
+	map_clear(&seen);
 	for (run = g17_aliases; run->pages; run++) {
 		struct span alias = GPU_SPAN(0, run->va, run->pages * GPU_PAGE_SIZE, run->class,
 					     "start-up alias");
@@ -330,4 +347,7 @@ void g17_audit_init_data(struct g17 *g)
 		return;
 	check_handoff(g);
 	check_windows(g);
+	for (unsigned int context = 0; context < CONTEXTS && !g->m->dead; context++)
+		if (g->m->uat->contexts[context].holds)
+			g17_check_context(g, context, "the firmware");
 }

@@ -251,7 +251,8 @@ extern const struct g17_pool_info g17_lane0_pool;
 extern const u32 g17_lane0_blocks[8];
 
 void g17_manager_layout(struct layout *l, const struct g17_pool_info *p);
-void g17_scene_layout(struct layout *l, const struct g17_pool_info *p, unsigned int s);
+void g17_scene_layout(struct layout *l, const struct g17_pool_info *p, unsigned int s, bool in_use);
+void g17_unused_sched_layout(struct layout *l, const struct g17_pool_info *p, unsigned int r);
 void g17_sched_layout(struct layout *l, const struct g17_pool_info *p, unsigned int r, u32 node,
 		      u32 count);
 

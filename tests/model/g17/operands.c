@@ -18,7 +18,11 @@
 static const struct {
 	u64 base;
 	u32 buffers;
-} pools[BANKS] = { { 0x7000220000, 28 }, { 0x7000238000, 21 } };
+	u32 mapped;
+} pools[BANKS] = { { 0x7000220000, 28, 28 }, { 0x7000238000, 21, 42 } };
+
+/* Between the render pool's buffers. */
+static const u64 gap_pages[] = { 0x7001088000, 0x70017c0000 };
 
 static u64 page_address(unsigned int bank, u32 page)
 {
@@ -41,27 +45,31 @@ static struct span table_span(unsigned int context)
 	return GPU_SPAN(context, G17_OPERAND_TABLE, TABLE_SIZE, GPU_RW, "operand buffer table");
 }
 
+static void keep(struct g17 *g, struct map *seen, struct span span)
+{
+	g17_lane_keep(g, span);
+	g17_check_distinct(g->m, seen, span);
+}
+
+/* All render lanes have lane 0's buffers. */
 void g17_check_operand_memory(struct g17 *g, unsigned int bank, unsigned int context)
 {
-	const u32 step = GPU_PAGE_SIZE / OPERAND_PAGE_SIZE;
+	unsigned int first = g17_lane0_queues[0].context;
 	struct map seen = {};
 
-	mem_check(g->m, list_span(context));
-	mem_check(g->m, table_span(context));
-	for (u32 page = 0; page < pools[bank].buffers * BUFFER_PAGES; page += step) {
-		struct span span = buffer_span(bank, context, page, GPU_PAGE_SIZE);
-		struct mapping found;
+	keep(g, &seen, list_span(context));
+	keep(g, &seen, table_span(context));
+	for (u32 page = 0; page < pools[bank].mapped * BUFFER_PAGES; page += BUFFER_PAGES) {
+		struct span span = buffer_span(bank, context, page, BUFFER_SIZE);
 
-		if (!mem_check(g->m, span) || !mem_translate(g->m, context, span.va, &found))
-			break;
-		if (map_get(&seen, found.pa)) {
-			violation(g->m, "operand-pool",
-				  "context %u: operand pages %#lx and %#lx are both PA %#lx",
-				  context, map_get(&seen, found.pa), span.va, found.pa);
-			break;
-		}
-		map_put(&seen, found.pa, span.va);
+		keep(g, &seen, span);
+		if (bank == BANK_RENDER && context != first)
+			g17_check_same_memory(g->m, buffer_span(bank, first, page, BUFFER_SIZE),
+					      span);
 	}
+	for (size_t i = 0; bank == BANK_RENDER && i < ARRAY_SIZE(gap_pages); i++)
+		keep(g, &seen, GPU_SPAN(context, gap_pages[i], GPU_PAGE_SIZE, GPU_RW,
+					"page between operand buffers"));
 	map_clear(&seen);
 }
 
@@ -123,6 +131,28 @@ static void join_bank(struct g17_job *job, unsigned int index)
 	check_entry(m, list_span(context), 8 * page, page_address(index, page));
 }
 
+/* The descriptor and its counter are each at the start of a page that is otherwise zero. */
+static void check_own_page(struct model *m, struct span span)
+{
+	if (span.va % GPU_PAGE_SIZE)
+		violation(m, "operand-descriptor", "%s at %#lx, expected it at the start of a page",
+			  span.name, span.va);
+	else
+		check_zeroed(m, within(span, span.size, GPU_PAGE_SIZE - span.size));
+}
+
+/* A new guard takes the bytes as they are, so an older one must have its look first. */
+static void guard_descriptor(struct g17_task *task, unsigned int bank, struct span span)
+{
+	struct g17_task *older = TAILQ_FIRST(&task->g->tasks);
+
+	while (older && older->bank != bank)
+		older = TAILQ_NEXT(older, link);
+	if (older)
+		guards_check(task->g->m, &older->guards);
+	guard_bytes(task->g->m, &task->guards, span);
+}
+
 void g17_operands_get(struct g17_job *job, unsigned int bank, u32 least_count)
 {
 	struct span span = g17_job_span(job, job->info.operands, G17_OPERANDS_SIZE, FW_CACHED,
@@ -133,20 +163,25 @@ void g17_operands_get(struct g17_job *job, unsigned int bank, u32 least_count)
 	struct model *m = g->m;
 	u64 counter = bank == BANK_RENDER ? G17_RENDER_COUNTER :
 					    mem_load(m, within(span, G17_OPERANDS_COUNTER, 8));
-	u32 count = mem_load(m, FW_SPAN(counter, 4, FW_SHARED, "operand counter"));
+	struct span count_span = FW_SPAN(counter, 4, FW_SHARED, "operand counter");
+	struct span state = GPU_SPAN(context, G17_OPERAND_STATE, STATE_SIZE, GPU_RW,
+				     "operand state");
+	u32 count = mem_load(m, count_span);
 
 	G17_CHECK(m, "operand-descriptor", span, NULL, g17_operands_layout, bank, context, counter);
-	guard_bytes(m, &job->task->guards, span);
+	guard_descriptor(job->task, bank, span);
 	if (count - least_count > MAX_UNFETCHED && !m->dead)
 		violation(m, "operand-counter",
 			  "the operand counter at %#lx is %u for job %lu on queue %u, expected %u or a little more",
 			  counter, count, job->info.n, job->queue->info.qnum, least_count);
 	if (bank == BANK_COMPUTE)
-		guard_mapping(m, &job->task->guards,
-			      GPU_SPAN(context, G17_OPERAND_STATE, STATE_SIZE, GPU_RW,
-				       "operand state"));
-	if (!job->queue->operands_known) {
+		guard_mapping(m, &job->task->guards, state);
+	if (!job->queue->operands_known && !m->dead) {
 		job->queue->operands_known = true;
+		check_own_page(m, span);
+		check_own_page(m, count_span);
+		if (bank == BANK_COMPUTE)
+			check_zeroed(m, state);
 		g17_check_operand_memory(g, bank, context);
 		check_lists(m, bank, context);
 	}

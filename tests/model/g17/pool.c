@@ -6,6 +6,7 @@
 #define TVB_PAGE_SIZE		0x8000
 #define BLOCK_SIZE		(G17_BLOCK_PAGES * TVB_PAGE_SIZE)
 #define FIRST_BLOCKS		8
+#define FIRST_PAGES_SIZE	(4 * G17_BLOCK_PAGES * FIRST_BLOCKS)
 #define BLOCK_LIST_SIZE		0x8000
 #define EMPTY_SIZE		0x100
 #define UNK_84_SIZE		0x8000
@@ -62,6 +63,23 @@ static struct span block_span(const struct g17_pool *pool, u64 id)
 	return client_span(pool, W + MIN(id, UINT32_MAX) * TVB_PAGE_SIZE, BLOCK_SIZE, "TVB block");
 }
 
+static struct span unk_84_span(const struct g17_pool *pool)
+{
+	return client_span(pool, pool->info.unk_84_va, UNK_84_SIZE, "unk_84 area");
+}
+
+/* The scene words and the scene scratch have a page each. */
+static struct span page_span(const struct g17_pool *pool, u64 va, const char *name)
+{
+	return client_span(pool, va & -GPU_PAGE_SIZE, GPU_PAGE_SIZE, name);
+}
+
+static bool add_memory(struct g17_pool *pool, struct span span)
+{
+	g17_lane_keep(pool->g, span);
+	return claim_add(pool->g->claims, &pool->claim, span);
+}
+
 static void expect(struct g17_pool *pool, const char *rule, struct span word, u64 expected)
 {
 	struct model *m = pool->g->m;
@@ -86,7 +104,7 @@ static bool add_block(struct g17_pool *pool, u32 index)
 
 	if (!pool->info.number && index < FIRST_BLOCKS)
 		expect(pool, "fixed-address", entry, g17_lane0_blocks[index]);
-	if (!claim_add(g->claims, &pool->claim, block_span(pool, id)))
+	if (!add_memory(pool, block_span(pool, id)))
 		return false;
 	check_zeroed(g->m, block_span(pool, id));
 	pool->ids[index] = id;
@@ -102,6 +120,19 @@ static bool add_block(struct g17_pool *pool, u32 index)
 	return true;
 }
 
+void g17_pool_check_list_end(struct g17_pool *pool)
+{
+	u64 used = 8 * pool->info.blocks;
+
+	check_zeroed(pool->g->m,
+		     within(block_list_span(&pool->info), used, BLOCK_LIST_SIZE - used));
+}
+
+static struct span entry_span(const struct g17_pool_info *p, unsigned int offset)
+{
+	return FW_SPAN(G17_POOL_TABLE + 0x10 * p->number + offset, 4, FW_SHARED, "pool table");
+}
+
 bool g17_pool_extend(struct g17_pool *pool, u32 blocks)
 {
 	struct g17_pool_info *p = &pool->info;
@@ -114,10 +145,13 @@ bool g17_pool_extend(struct g17_pool *pool, u32 blocks)
 	guard_bytes(m, &pool->guards,
 		    within(block_list_span(p), 8 * p->blocks, 8 * (blocks - p->blocks)));
 	p->blocks = blocks;
+	g17_pool_check_list_end(pool);
 	if (blocks > FIRST_BLOCKS) {
 		mem_store(m, within(manager_span(p), 0x34, 4), G17_BLOCK_PAGES * blocks);
 		mem_store(m, within(manager_span(p), 0x3c, 4), blocks);
 		mem_store(m, within(manager_span(p), 0x54, 4), G17_BLOCK_PAGES * blocks - 1);
+		/* A guess: the reference stops restoring the entry once the pool has grown. */
+		mem_store(m, entry_span(p, 4), G17_BLOCK_PAGES * blocks);
 	}
 	return true;
 }
@@ -126,18 +160,28 @@ bool g17_pool_extend(struct g17_pool *pool, u32 blocks)
 static void check_pool(struct g17_pool *pool)
 {
 	const struct g17_pool_info *p = &pool->info;
-	struct span entry = FW_SPAN(G17_POOL_TABLE + 0x10 * p->number, 8, FW_SHARED, "pool table");
 	struct model *m = pool->g->m;
 
 	G17_CHECK(m, "tvb-manager", manager_span(p), NULL, g17_manager_layout, p);
-	expect(pool, "pool-table", within(entry, 0, 4), (p->page_list_va - W) >> 4);
-	expect(pool, "pool-table", within(entry, 4, 4), G17_BLOCK_PAGES * FIRST_BLOCKS);
+	expect(pool, "pool-table", entry_span(p, 0), (p->page_list_va - W) >> 4);
+	expect(pool, "pool-table", entry_span(p, 4), G17_BLOCK_PAGES * p->blocks);
 	expect(pool, "tvb-counts", within(counts_span(p), 0x60, 4), 1);
 	/* While a request is open, the host may be adding blocks. */
 	if (pool->request.type != REPORT_GROW)
 		expect(pool, "tvb-counts", within(counts_span(p), 0, 8),
 		       (u64)p->blocks << 32 | p->blocks);
 	check_zeroed(m, FW_SPAN(p->empty, EMPTY_SIZE, FW_CACHED, "empty object"));
+}
+
+/* Past lane 0, all but record 0 may be in use by now. Each render checks its own. */
+static void check_unused_records(struct model *m, const struct g17_pool_info *p)
+{
+	for (unsigned int r = 0; r < (p->number ? 1 : G17_SCHEDS); r++)
+		G17_CHECK(m, "scheduler-record", sched_span(p, r), NULL, g17_unused_sched_layout, p,
+			  r);
+	for (unsigned int s = 0; s < (p->number ? 1 : G17_SCENES); s++)
+		G17_CHECK(m, "scene-record", scene_span(p, s), NULL, g17_scene_layout, p, s,
+			  s == 1);
 }
 
 void g17_pool_open(struct g17 *g, const struct g17_pool_info *info, unsigned int context)
@@ -155,13 +199,12 @@ void g17_pool_open(struct g17 *g, const struct g17_pool_info *info, unsigned int
 	words = client_span(pool, p->words_va, 4 * G17_SCENES, "scene words");
 	g17_check_same_memory(m, page_list_span(p), list);
 	g17_check_same_memory(m, FW_SPAN(p->words, words.size, FW_SHARED, words.name), words);
-	claim_add(g->claims, &pool->claim, list);
-	claim_add(g->claims, &pool->claim, words);
-	claim_add(g->claims, &pool->claim,
-		  client_span(pool, p->unk_84_va, UNK_84_SIZE, "unk_84 area"));
-	claim_add(g->claims, &pool->claim,
-		  client_span(pool, p->scratch_va, G17_SCENE_SCRATCHES * G17_SCENE_SCRATCH_SIZE,
-			      "scene scratch"));
+	add_memory(pool, list);
+	add_memory(pool, words);
+	add_memory(pool, unk_84_span(pool));
+	add_memory(pool,
+		   client_span(pool, p->scratch_va, G17_SCENE_SCRATCHES * G17_SCENE_SCRATCH_SIZE,
+			       "scene scratch"));
 	guard_mapping(m, &pool->guards, manager_span(p));
 	guard_mapping(m, &pool->guards, block_list_span(p));
 	guard_mapping(m, &pool->guards, counts_span(p));
@@ -169,13 +212,14 @@ void g17_pool_open(struct g17 *g, const struct g17_pool_info *info, unsigned int
 		model_crash(m, "bad TVB");
 		return;
 	}
+	check_zeroed(m, within(page_list_span(p), FIRST_PAGES_SIZE,
+			       G17_PAGE_LIST_SIZE - FIRST_PAGES_SIZE));
 	guard_bytes(m, &pool->guards, page_list_span(p));
+	check_unused_records(m, p);
 	if (p->number)
 		return;
 
 	check_pool(pool);
-	G17_CHECK(m, "scheduler-record", sched_span(p, 1), NULL, g17_sched_layout, p, 1, 0, 0);
-	G17_CHECK(m, "scene-record", scene_span(p, 1), NULL, g17_scene_layout, p, 1);
 	expect(pool, "scheduler-counter", counter_span(p, 1), 1);
 	expect(pool, "render-count", FW_SPAN(p->render_count, 4, FW_SHARED, "render count"), 1);
 }
@@ -266,7 +310,7 @@ static void check_records(struct g17_task *task)
 				    "scene scratch"));
 	G17_CHECK(m, "scheduler-record", sched_span(p, r), NULL, g17_sched_layout, p, r,
 		  g17_node(&task->render), pool->counts[r]);
-	G17_CHECK(m, "scene-record", scene_span(p, s), NULL, g17_scene_layout, p, s);
+	G17_CHECK(m, "scene-record", scene_span(p, s), NULL, g17_scene_layout, p, s, true);
 	if (counter != pool->counts[r] + 2 && !m->dead) {
 		violation(m, "scheduler-counter",
 			  "pool %u: scheduler counter %lu is %u, expected %u, the record's own count plus 2",
@@ -281,6 +325,7 @@ static void check_records(struct g17_task *task)
 
 void g17_pool_get(struct g17_task *task)
 {
+	struct g17_queue *fragments = task->jobs[ENGINE_FRAGMENT].queue;
 	struct g17 *g = task->g;
 	struct g17_pool *pool = &g->pools[task->render.pool];
 
@@ -297,8 +342,23 @@ void g17_pool_get(struct g17_task *task)
 	}
 	g->last_pool = pool->info.number;
 	check_pool(pool);
+	if (fragments->job_count == 1)
+		guard_bytes(g->m, &fragments->busy, manager_span(&pool->info));
 	check_records(task);
 	claim_verify(g->claims, &pool->claim, pool->context, SAMPLED_PAGES);
+}
+
+/* The page list stays as it is. */
+void g17_pool_take_over(struct g17_pool *pool)
+{
+	const struct g17_pool_info *p = &pool->info;
+	struct model *m = pool->g->m;
+
+	g17_lane_take_over(m, page_span(pool, p->words_va, "scene words"));
+	g17_lane_take_over(m, page_span(pool, p->scratch_va, "scene scratch"));
+	g17_lane_take_over(m, unk_84_span(pool));
+	for (u32 i = 0; i < p->blocks; i++)
+		g17_lane_take_over(m, block_span(pool, pool->ids[i]));
 }
 
 /* Leaves a mark in each block that the render needs. */

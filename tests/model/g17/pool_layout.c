@@ -43,8 +43,7 @@ void g17_manager_layout(struct layout *l, const struct g17_pool_info *p)
 		   { 0x84, 4, "unk_84", p->unk_84_va - TILER_WINDOW });
 }
 
-/* As it is when a render uses it. */
-void g17_scene_layout(struct layout *l, const struct g17_pool_info *p, unsigned int s)
+void g17_scene_layout(struct layout *l, const struct g17_pool_info *p, unsigned int s, bool in_use)
 {
 	G17_FIELDS(l,
 		   { 0x00, 8, "scene word, client side", p->words_va + 4 * s },
@@ -52,7 +51,14 @@ void g17_scene_layout(struct layout *l, const struct g17_pool_info *p, unsigned 
 		   { 0x28, 4, "scene scratch", p->scratch_va - TILER_WINDOW +
 					       s % G17_SCENE_SCRATCHES * G17_SCENE_SCRATCH_SIZE },
 		   { 0x40, 8, "counts + 0x40", p->counts + 0x40 },
-		   { 0x4c, 4, "in use", 1 });
+		   { 0x4c, 4, "in use", in_use });
+}
+
+void g17_unused_sched_layout(struct layout *l, const struct g17_pool_info *p, unsigned int r)
+{
+	G17_FIELDS(l,
+		   { 0x00, 8, "counter", p->counters + 4 * r },
+		   { 0x10, 4, "unk_10", r == 1 ? 0x50 : 0 });
 }
 
 void g17_sched_layout(struct layout *l, const struct g17_pool_info *p, unsigned int r, u32 node,

@@ -326,6 +326,7 @@ static void link_job(struct g17_job *job)
 	if (!q->job_count++) {
 		TAILQ_INSERT_TAIL(&g->engines[q->info.kind].queues, q, link);
 		guard_bytes(g->m, &q->busy, record_span(&q->info));
+		guard_bytes(g->m, &q->busy, job_list_span(&q->info));
 		guard_mapping(g->m, &q->busy, pointers_span(&q->info));
 	}
 	g->count.lane_max = MAX(g->count.lane_max, q->job_count);

@@ -24,7 +24,9 @@ static void write_cpu_control(struct g17_instance *instance, u32 value)
 	instance->cpu_control = value;
 	if (!(value & CPU_CONTROL_RUN)) {
 		if (was_running)
-			g17_boot_stop(instance);
+			violation(g->m, "run-cleared",
+				  "RUN was cleared for instance %u, which is not known to stop it",
+				  instance->index);
 	} else if (g->opt.asc != ASC_COLD || g->m->dead ||
 		   (!was_running && instance->state != BOOT_COLD)) {
 		violation(g->m, "restart",

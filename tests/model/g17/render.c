@@ -208,6 +208,49 @@ static void check_same_geometry(struct g17_task *task)
 			  b->layers);
 }
 
+/* What the tiler and the shaders could write, but for the tile map, which is each render's own. */
+static void take_over(struct g17_task *task)
+{
+	struct span aux = scratch(task, AUX_FB);
+	struct model *m = task->g->m;
+
+	for (int kind = 0; kind < 2; kind++)
+		g17_lane_check_clean(m, GPU_SPAN(aux.space,
+						 task->jobs[kind].info.status_va & -GPU_PAGE_SIZE,
+						 GPU_PAGE_SIZE, GPU_RW, "status page"));
+	g17_lane_check_clean(m, scratch(task, TILER_PAGE));
+	g17_lane_check_clean(m, scratch(task, TPC));
+	g17_lane_take_over(m, within(aux, 0, AUX_WORDS));
+	g17_lane_take_over(m, within(aux, AUX_WORDS + 8, aux.size - AUX_WORDS - 8));
+	g17_pool_take_over(task->pool);
+}
+
+/* The tail-pointer cache is not cleared between renders of one geometry. */
+static void enter_lane(struct g17_task *task)
+{
+	struct g17_lane *lane = &task->g->lanes[task->access.context];
+	const struct g17_render_info *r = &task->render;
+
+	if (g17_lane_enter(task))
+		take_over(task);
+	else if (lane->tpc != r->tpc || lane->geometry != geometry_key(r))
+		check_zeroed(task->g->m, scratch(task, TPC));
+	lane->tpc = r->tpc;
+	lane->geometry = geometry_key(r);
+}
+
+static void guard_arrays(struct g17_task *task)
+{
+	const struct render_command *c = &task->render.command;
+	const u64 named[] = {
+		c->sampler_heap, c->scissor_base, c->dbias_base, c->oclqry_base, c->depth.base,
+		c->depth.comp_base, c->stencil.base, c->stencil.comp_base,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(named); i++)
+		g17_guard_named(task, named[i]);
+}
+
 /* The firmware cannot tell which compute jobs a render follows, so any may have left holes. */
 static bool may_have_holes(const struct g17_task *task)
 {
@@ -266,8 +309,11 @@ void g17_render_fetch(struct g17 *g, u64 vertex_slot, u64 fragment_slot)
 	check_scratch(task);
 	g17_pool_get(task);
 	g17_operands_get(ta, BANK_RENDER, 2 * r->g + 2);
-	if (!m->dead)
-		check_stream(task);
+	if (m->dead)
+		return;
+	enter_lane(task);
+	guard_arrays(task);
+	check_stream(task);
 }
 
 static u64 mark_of(const struct g17_task *task)

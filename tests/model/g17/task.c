@@ -5,6 +5,8 @@
 #include "g17.h"
 
 #define LIST_ALIGN		32
+#define LINE_SIZE		64
+#define COMPUTE_EVENT_SIZE	0x400
 
 enum { START, END };
 
@@ -27,8 +29,6 @@ void g17_task_free(struct g17_task *task)
 {
 	struct g17 *g = task->g;
 
-	for (unsigned int i = 0; i < task->occupied_count; i++)
-		map_put(&g->occupied, task->occupied[i], 0);
 	if (task->bank != BANKS)
 		g->banks[task->bank].users--;
 	if (task->pool)
@@ -72,26 +72,69 @@ void g17_check_same_memory(struct model *m, struct span original, struct span vi
 	}
 }
 
+void g17_check_distinct(struct model *m, struct map *seen, struct span span)
+{
+	struct mapping found;
+
+	if (!mem_check(m, span))
+		return;
+	for (u64 va = span.va; va < span.va + span.size; va += GPU_PAGE_SIZE) {
+		mem_translate(m, span.space, va, &found);
+		if (map_get(seen, found.pa)) {
+			fatal(m, "overlap", "%s: %s addresses %#lx and %#lx are both PA %#lx",
+			      span.name, mem_space_name(span.space), map_get(seen, found.pa), va,
+			      found.pa);
+			return;
+		}
+		map_put(seen, found.pa, va);
+	}
+}
+
+void g17_guard_named(struct g17_task *task, u64 va)
+{
+	struct span span = GPU_SPAN(task->access.context, va, 1, GPU_READABLE | GPU_WRITABLE,
+				    "page that a descriptor names");
+	struct mapping found;
+
+	if (va && mem_translate(task->g->m, span.space, va, &found))
+		guard_mapping(task->g->m, &task->guards, span);
+}
+
+/* One job's two views of its status record may be the same memory. */
+static bool overlap(const struct g17_occupied *a, const struct g17_occupied *b, bool same_task)
+{
+	if (a->span.space == b->span.space &&
+	    (a->span.va - b->span.va < b->span.size || b->span.va - a->span.va < a->span.size))
+		return true;
+	return !same_task && a->pa == b->pa;
+}
+
 void g17_occupy(struct g17_job *job, struct span span)
 {
-	struct g17_task *task = job->task;
-	const struct g17_job *user;
+	struct g17_task *task = job->task, *user;
+	struct g17_occupied mine = { span };
 	struct g17 *g = task->g;
 	struct mapping found;
 
 	if (!guard_mapping(g->m, &task->guards, span))
 		return;
 	mem_translate(g->m, span.space, span.va, &found);
-	user = map_get_pointer(&g->occupied, found.pa);
-	if (user) {
-		violation(g->m, "object-shared",
-			  "%s at %#lx of job %lu on queue %u is the same memory as unfinished job %lu on queue %u uses",
-			  span.name, span.va, job->info.n, job->queue->info.qnum, user->info.n,
-			  user->queue->info.qnum);
-		return;
+	mine.pa = found.pa;
+	for (user = TAILQ_FIRST(&g->tasks); user; user = TAILQ_NEXT(user, link)) {
+		for (unsigned int i = 0; i < user->occupied_count; i++) {
+			const struct g17_occupied *theirs = &user->occupied[i];
+
+			if (!overlap(&mine, theirs, user == task))
+				continue;
+			violation(g->m, "object-shared",
+				  "%s at %#lx of job %lu on queue %u overlaps the %s at %#lx of unfinished job %lu on queue %u",
+				  span.name, span.va, job->info.n, job->queue->info.qnum,
+				  theirs->span.name, theirs->span.va, user->jobs[0].info.n,
+				  user->jobs[0].queue->info.qnum);
+			return;
+		}
 	}
-	map_put_pointer(&g->occupied, found.pa, job);
-	task->occupied[task->occupied_count++] = found.pa;
+	task->occupied[task->occupied_count++] = mine;
 }
 
 /* A 3D job waits for its TA job alone. Other jobs may wait for any that has been published. */
@@ -132,9 +175,15 @@ static void check_items(struct g17_job *job, const struct g17_render_info *rende
 	u8 bytes[G17_RECORD_SIZE];
 
 	G17_CHECK(m, "event-item", event, NULL, g17_event_layout, info);
+	if (!render) {
+		event.size = COMPUTE_EVENT_SIZE;
+		check_zeroed(m, within(event, G17_EVENT_SIZE, event.size - G17_EVENT_SIZE));
+	}
+	g17_occupy(job, event);
 	guard_bytes(m, guards, event);
 	if (job->bind) {
 		G17_CHECK(m, "bind-item", bind, NULL, g17_bind_layout, info, render);
+		g17_occupy(job, bind);
 		guard_bytes(m, guards, bind);
 	}
 	mem_read(m, record, bytes);
@@ -178,6 +227,7 @@ void g17_check_job(struct g17_job *job, u64 size, const struct g17_render_info *
 	if (info->low % LIST_ALIGN)
 		violation(m, "alias", "%s at %#lx, expected a multiple of 32", alias.name,
 			  alias.va);
+	g17_occupy(job, descriptor);
 	guard_bytes(m, &task->guards, descriptor);
 	guard_mapping(m, &task->guards, alias);
 	g17_check_same_memory(m, descriptor, alias);
@@ -185,6 +235,8 @@ void g17_check_job(struct g17_job *job, u64 size, const struct g17_render_info *
 	g17_occupy(job, client_status_span(job));
 	if (render)
 		g17_check_same_memory(m, status_span(job), client_status_span(job));
+	else
+		g17_occupy(job, status_span(job));
 	check_zeroed(m, status_span(job));
 	guard_bytes(m, &task->guards, status_span(job));
 	for (int i = START; i <= END; i++)
@@ -193,10 +245,9 @@ void g17_check_job(struct g17_job *job, u64 size, const struct g17_render_info *
 	if (q->kind == ENGINE_FRAGMENT)
 		return;
 
-	g17_occupy(job, times_span(job));
+	g17_occupy(job, FW_SPAN(info->fw_ts & -LINE_SIZE, LINE_SIZE, FW_SHARED,
+				"firmware timestamps' line"));
 	check_zeroed(m, times_span(job));
-	mem_check(m, GPU_SPAN(q->context, G17_CLIENT_PAGE, GPU_PAGE_SIZE, GPU_RW,
-			      "page that every lane must map"));
 	task->access.context = q->context;
 	if (!g17_is_primer(job))
 		g->count.in_flight++;

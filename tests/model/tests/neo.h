@@ -117,6 +117,9 @@ u64 neo_slot(struct neo *neo, unsigned int kind);
 /* Gives each queue of an idle lane a new pointer block and item ring. */
 void neo_swap(struct neo *neo, struct neo_lane *lane);
 
+/* Gives an idle lane another client's tables, with the same mappings. Nothing is zeroed. */
+void neo_hand_over(struct neo *neo, struct neo_lane *lane);
+
 /* Record 0x14, and then the three steps that make the lane new. */
 void neo_release(struct neo *neo, struct neo_lane *lane);
 void neo_renew(struct neo *neo, struct neo_lane *lane);

@@ -5,7 +5,7 @@
 #define W		TILER_WINDOW
 #define PAGE		GPU_PAGE_SIZE
 #define RING_SIZE	(G17_RECORDS * G17_RECORD_SIZE)
-#define OPERAND_SIZE	0x2000000
+#define OPERAND_SIZE	0x2d88000
 #define BLOCK_SIZE	0x20000
 
 static u64 new_fw(struct neo *neo, u64 size, enum mem_class class)
@@ -143,11 +143,9 @@ void neo_add_blocks(struct neo *neo, struct neo_lane *lane, unsigned int count)
 static void write_pool(struct neo *neo, const struct g17_pool_info *p)
 {
 	NEO_WRITE(neo, p->manager, G17_MANAGER_SIZE, g17_manager_layout, p);
-	for (int s = 0; s < G17_SCENES; s++) {
+	for (int s = 0; s < G17_SCENES; s++)
 		NEO_WRITE(neo, p->scenes + G17_SCENE_SIZE * s, G17_SCENE_SIZE, g17_scene_layout, p,
-			  s);
-		neo_store(neo, p->scenes + G17_SCENE_SIZE * s + 0x4c, 4, s == 1);
-	}
+			  s, s == 1);
 	for (int r = 0; r < G17_SCHEDS; r++)
 		neo_store(neo, p->scheds + G17_SCHED_SIZE * r, 8, p->counters + 4 * r);
 	neo_store(neo, p->scheds + G17_SCHED_SIZE + 0x10, 4, 0x50);
@@ -473,6 +471,23 @@ void neo_swap(struct neo *neo, struct neo_lane *lane)
 		neo_store(neo, q->record + 0x08, 8, q->items);
 		neo_store(neo, q->record + G17_QUEUE_POSITION, 4, 0);
 	}
+}
+
+void neo_hand_over(struct neo *neo, struct neo_lane *lane)
+{
+	unsigned int context = lane->queues[0].context;
+	struct host *h = neo->h;
+	u64 *root = host_physical(h, h->roots[context]);
+
+	for (u64 entry = 0; entry <= USC_BASE >> 36; entry++) {
+		u64 copy = host_alloc_pages(h, PAGE);
+
+		if (!root[entry] || entry == G17_OPERAND_LIST >> 36)
+			continue;
+		memcpy(host_physical(h, copy), host_physical(h, root[entry] & -PAGE), PAGE);
+		root[entry] = copy | 3;
+	}
+	model_tlbi(h->model, MODEL_TLBI_ASIDE1OS, (u64)context << 48);
 }
 
 void neo_release(struct neo *neo, struct neo_lane *lane)

@@ -157,6 +157,57 @@ TEST(neo_catches_a_stale_l2_page)
 	expect_at(neo, NEO_RUN, "firmware-tables");
 }
 
+TEST(neo_catches_the_secondary_started_first)
+{
+	struct neo *neo = before(NEO_RUN);
+
+	model_write(neo->h->model, G17_ASC(SECONDARY) + CPU_CONTROL, 4, CPU_CONTROL_RUN);
+	neo_finish(neo, "boot-order");
+}
+
+TEST(neo_catches_a_cleared_run_bit)
+{
+	struct neo *neo = before(NEO_BUILD);
+
+	model_write(neo->h->model, G17_ASC(SECONDARY) + CPU_CONTROL, 4, 0);
+	EXPECT_EQ(host_get(neo->h, "stopped"), 0);
+	neo_finish(neo, "run-cleared");
+}
+
+TEST(neo_catches_a_stopped_instance_being_woken)
+{
+	struct neo *neo = before(NEO_BUILD);
+
+	EXPECT(neo_stop(neo, SECONDARY));
+	neo_send(neo, SECONDARY, 0, 0xbull << 52 | 0x20);
+	neo_finish(neo, "restart");
+}
+
+TEST(neo_catches_an_upper_root_with_a_truncated_address)
+{
+	struct neo *neo = before(NEO_INIT);
+
+	region(neo, REGION_TTBS)[16 + 8 + 5] = 0;
+	expect_at(neo, NEO_INIT, "high-root");
+}
+
+TEST(neo_catches_an_upper_root_that_goes_away)
+{
+	struct neo *neo = neo_boot("", false);
+
+	memset(region(neo, REGION_TTBS) + 16 + 8, 0, 8);
+	neo_finish(neo, "context-unbound");
+}
+
+TEST(neo_catches_one_page_at_two_firmware_addresses)
+{
+	struct neo *neo = before(NEO_INIT);
+
+	host_map_pa(neo->h, SPACE_FW, FW + 0x1d0000, host_pa(neo->h, SPACE_FW, FW + 0x1c8000),
+		    GPU_PAGE_SIZE, FW_SHARED);
+	expect_at(neo, NEO_INIT, "overlap");
+}
+
 TEST(neo_catches_the_m4s_setup_register)
 {
 	struct neo *neo = before(NEO_RUN);
@@ -209,6 +260,7 @@ TEST(neo_catches_wrong_mappings_at_the_init_message)
 		{ SPACE_FW, FW + 0x1800ec000, BIT(14), "register-window" },
 		{ 0, 0x700188c000, BIT(14), "alias" },
 		{ 1, G17_CLIENT_PAGE, 3, "unmapped" },
+		{ 1, 0x70017c0000, 3, "unmapped" },
 		{ 1, TILER_WINDOW + 0x80000, BIT(14), "alias" },
 	};
 
@@ -229,6 +281,10 @@ TEST(neo_catches_wrong_init_data)
 		{ G17_BUNDLE + 0x25f4, false, "init-data" },
 		{ G17_BUNDLE + 0x1008 + 0x7c, true, "init-data" },
 		{ G17_BANK_TABLE + 0x31, true, "init-data" },
+		{ FW + 0xc0774000, true, "scratch-dirty" },
+		{ FW + 0xc0848080, true, "scratch-dirty" },
+		{ FW + 0xc0830000 + 79 * G17_SCENE_SIZE, true, "scene-record" },
+		{ FW + 0xc0820000 + 35 * G17_SCHED_SIZE, true, "scheduler-record" },
 		{ G17_RENDER_COUNTER, true, "operand-counter" },
 		{ FW + 0x12870 + G17_POINTERS_WRITE, true, "pointer-block" },
 	};
@@ -252,6 +308,7 @@ TEST(neo_catches_messages_out_of_turn)
 		const char *rule;
 	} mistakes[] = {
 		{ NEO_INIT, SECONDARY, 0x20, 0x00810c20001a8000, "init-message" },
+		{ NEO_INIT, SECONDARY, 0x20, 0x00810c20001b0000, "boot-order" },
 		{ NEO_INIT, PRIMARY, 0x21, CONTROL_START, "boot-order" },
 		{ NEO_START, SECONDARY, 0x21, CONTROL_START, "boot-order" },
 		{ NEO_START, PRIMARY, 0x20, CONTROL_START, "message" },
@@ -274,6 +331,16 @@ TEST(neo_catches_control_starts_too_close_together)
 	neo_send(neo, PRIMARY, 0x21, CONTROL_START);
 	host_run(neo->h, 11 * NS_PER_MS);
 	neo_send(neo, SECONDARY, 0x21, CONTROL_START);
+	neo_finish(neo, "start-gap");
+}
+
+TEST(neo_catches_work_too_soon_after_the_opening)
+{
+	struct neo *neo = before(NEO_DOORBELL);
+
+	neo_send(neo, PRIMARY, 0x21, 0x0084000000000011);
+	host_run(neo->h, 99 * NS_PER_MS);
+	neo_send(neo, PRIMARY, 0x21, 0x0083000000000008);
 	neo_finish(neo, "start-gap");
 }
 
