@@ -109,7 +109,7 @@ TAILQ_HEAD(g17_tasks, g17_task);
  * @retired: the index that the done index is to have
  * @n: the number of its last job; 0 if it has never had one
  * @finished: the number of its last job that finished
- * @restarted: its job numbers have started again
+ * @restarted: how many jobs it had before its job numbers last started again
  * @operands_known: its lane's operand pool has been checked in full
  * @jobs: its unfinished jobs
  * @job_count: how many
@@ -125,7 +125,7 @@ struct g17_queue {
 	u32 retired;
 	u64 n;
 	u64 finished;
-	bool restarted;
+	u64 restarted;
 	bool operands_known;
 	struct g17_jobs jobs;
 	unsigned int job_count;

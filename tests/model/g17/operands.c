@@ -167,10 +167,12 @@ void g17_operands_get(struct g17_job *job, unsigned int bank, u32 least_count)
 	struct span state = GPU_SPAN(context, G17_OPERAND_STATE, STATE_SIZE, GPU_RW,
 				     "operand state");
 	u32 count = mem_load(m, count_span);
+	/* A compute lane's count may go on when its job numbers start again. */
+	u64 ahead = MAX_UNFETCHED + (bank == BANK_COMPUTE ? job->queue->restarted : 0);
 
 	G17_CHECK(m, "operand-descriptor", span, NULL, g17_operands_layout, bank, context, counter);
 	guard_descriptor(job->task, bank, span);
-	if (count - least_count > MAX_UNFETCHED && !m->dead)
+	if (count - least_count > ahead && !m->dead)
 		violation(m, "operand-counter",
 			  "the operand counter at %#lx is %u for job %lu on queue %u, expected %u or a little more",
 			  counter, count, job->info.n, job->queue->info.qnum, least_count);

@@ -283,7 +283,7 @@ static void take_number(struct g17_job *job)
 	u64 n = mem_load(g->m, g17_job_span(job, job->event + 8, 4, FW_CACHED, "event item")) >> 8;
 
 	if (n == 1 && q->n && !q->info.registered) {
-		q->restarted = true;
+		q->restarted += q->n;
 		q->finished = 0;
 		g->count.lane_restarts += q->info.kind != ENGINE_FRAGMENT;
 		trace(g->m, "lane_restart", "\"lane\":%u,\"after\":%lu", q->info.qnum, q->n);

@@ -89,6 +89,25 @@ TEST(neo_releases_and_restarts_lanes)
 	neo_finish(neo, NULL);
 }
 
+TEST(neo_lets_the_operand_counter_go_on_over_a_restart)
+{
+	struct neo *neo = neo_boot("", true);
+	struct neo_lane *lane = neo_compute_lane(neo, 0);
+	struct neo_job job;
+
+	run(neo, lane);
+	run(neo, lane);
+	neo_release(neo, lane);
+	neo_renew(neo, lane);
+	lane->n = 0;
+	job = neo_plan(neo, lane);
+	neo_write(neo, &job);
+	/* Two jobs before the restart, this one, and as many as the model lets be unfetched. */
+	neo_store(neo, lane->operand_counter, 4, 3 + 2 * G17_RING_SLOTS);
+	neo_publish(neo, &job);
+	neo_finish(neo, NULL);
+}
+
 TEST(neo_holds_a_job_for_its_waits_and_writes_timestamps)
 {
 	struct neo *neo = neo_boot("fragment_ns=1000000", true);
