@@ -112,7 +112,7 @@ static void stamp_matches(struct kunit *test)
 {
 	const struct stamp_vector *v = test->param_value;
 	bool vertex = v->first == 0xc00;
-	u32 value = agx_g16_stamp_value(vertex ? AGX_G16_ENGINE_VERTEX : AGX_G16_ENGINE_COMPUTE,
+	u32 value = agx_g16_stamp_value(vertex ? AGX_ENGINE_VERTEX : AGX_ENGINE_COMPUTE,
 					v->ordinal);
 	__le32 pair[] = { cpu_to_le32(value), cpu_to_le32(agx_g16_stamp_before(value)) };
 

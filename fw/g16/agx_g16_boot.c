@@ -53,7 +53,7 @@
 #define OPENING_DELAY_US	100000
 
 /* The only use of the doorbell for a fragment channel alone; the priority is 0. */
-#define BOOT_DOORBELL		(AGX_WORK_DOORBELL | AGX_G16_ENGINE_FRAGMENT)
+#define BOOT_DOORBELL		(AGX_WORK_DOORBELL | AGX_ENGINE_FRAGMENT)
 
 /**
  * struct agx_g16_boot - the firmware, and all that it is given at start-up

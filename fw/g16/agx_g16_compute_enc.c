@@ -171,7 +171,7 @@ void agx_g16_compute_encode(struct agx_g16_compute_slot *slot,
 	u32 generation = lower_32_bits(args->sequence);
 	struct agx_g16_work_id id;
 
-	id = agx_g16_work_identify(&args->lane, AGX_G16_ENGINE_COMPUTE, command->ordinal,
+	id = agx_g16_work_identify(&args->lane, AGX_ENGINE_COMPUTE, command->ordinal,
 				   generation);
 
 	compute_work_encode(&slot->work, cmd, args, &id);

@@ -220,10 +220,10 @@ static struct agx_g16_tiler *agx_g16_answer_growth(struct agx_g16 *g16,
 
 static struct agx_g16_lanes *agx_g16_find_fragment_lane(struct agx_g16 *g16, u32 event_slot)
 {
-	enum agx_g16_engine engine;
+	enum agx_engine engine;
 	struct agx_g16_lanes *lanes = agx_g16_lanes_of_event_slot(g16, event_slot, &engine);
 
-	if (!lanes || engine != AGX_G16_ENGINE_FRAGMENT || !lanes->lanes[engine].announced ||
+	if (!lanes || engine != AGX_ENGINE_FRAGMENT || !lanes->lanes[engine].announced ||
 	    agx_g16_lane_args(lanes, engine).event_slot != event_slot)
 		return NULL;
 
@@ -238,7 +238,7 @@ static struct agx_g16_tiler *agx_g16_fail_render(struct agx_g16 *g16, struct agx
 
 	guard(spinlock_irq)(&g16->irq_lock);
 
-	work = agx_g16_lane_find_running(lanes, AGX_G16_ENGINE_FRAGMENT, stamp_value);
+	work = agx_g16_lane_find_running(lanes, AGX_ENGINE_FRAGMENT, stamp_value);
 	if (!work)
 		return NULL;
 
@@ -263,7 +263,7 @@ static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_abi_event
 	if (!lanes)
 		return false;
 
-	lane_va = agx_g16_lane_va(lanes->va, AGX_G16_ENGINE_FRAGMENT);
+	lane_va = agx_g16_lane_va(lanes->va, AGX_ENGINE_FRAGMENT);
 	agx_tvb_limit_reply_encode(reply, agx_g16_lane_info_va(lane_va), stamp_value);
 
 	return true;

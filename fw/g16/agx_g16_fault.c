@@ -55,7 +55,7 @@ struct agx_fault agx_g16_fault_decode(u64 status, u64 address)
 
 /* The lane's oldest work that its engine has not finished. */
 static const struct agx_g16_work *agx_g16_lane_head(struct agx_g16_lanes *lanes,
-						    enum agx_g16_engine engine)
+						    enum agx_engine engine)
 {
 	const struct agx_g16_work *work;
 
@@ -70,13 +70,13 @@ static const struct agx_g16_work *agx_g16_lane_head(struct agx_g16_lanes *lanes,
  * How well a lane's head fits the evidence, strongest first. A compute work is never
  * preempted and holds up every other engine, so it is the usual cause of a hang.
  */
-static unsigned int agx_g16_suspicion(const struct agx_g16_work *work, enum agx_g16_engine engine,
+static unsigned int agx_g16_suspicion(const struct agx_g16_work *work, enum agx_engine engine,
 				      const struct agx_fault *fault, u32 event_slot)
 {
 	bool faulted = fault && fault->valid && fault->context == work->context_slot;
 	bool named = agx_g16_lane_args(work->lanes, engine).event_slot == event_slot;
 	bool started = agx_g16_lane_fetched(work->lanes, engine, work->ring_end[engine]);
-	bool compute = engine == AGX_G16_ENGINE_COMPUTE;
+	bool compute = engine == AGX_ENGINE_COMPUTE;
 
 	return faulted << 4 | named << 3 | started << 2 | compute << 1 | 1;
 }
@@ -93,7 +93,7 @@ static const struct agx_command *agx_g16_find_culprit(struct agx_g16 *g16,
 	guard(spinlock_irq)(&g16->irq_lock);
 
 	list_for_each_entry(lanes, &g16->busy, busy_link) {
-		for (int engine = 0; engine < AGX_G16_ENGINES; engine++) {
+		for (int engine = 0; engine < AGX_ENGINES; engine++) {
 			const struct agx_g16_work *work = agx_g16_lane_head(lanes, engine);
 			unsigned int suspicion = work ? agx_g16_suspicion(work, engine, fault,
 									  event_slot) : 0;

@@ -118,7 +118,7 @@ void agx_g16_encode_boot_slot(struct agx_abi_channel_slot *slot)
 	const struct agx_channel_slot_args args = {
 		.tag = 1,
 		.queue_info = AGX_G16_VA_BOOT_QUEUE,
-		.engine = AGX_G16_ENGINE_FRAGMENT,
+		.engine = AGX_ENGINE_FRAGMENT,
 		.head = AGX_G16_BOOT_ITEMS,
 		.event_slot = BOOT_EVENT_SLOT,
 		.first = true,

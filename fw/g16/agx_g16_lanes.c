@@ -25,7 +25,7 @@
 
 #define AGX_G16_TICKS_PER_SECOND	24000000
 
-static_assert(AGX_G16_FIRST_EVENT_SLOT + AGX_G16_ENGINES * BITS_PER_TYPE(u32) ==
+static_assert(AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * BITS_PER_TYPE(u32) ==
 	      AGX_EVENT_SLOTS);
 
 static struct agx_g16_lanes *to_agx_g16_lanes(struct agx_stock_item *item)
@@ -49,7 +49,7 @@ static struct agx_stock_item *agx_g16_lanes_create(struct agx_stock *stock, unsi
 	if (err)
 		return ERR_PTR(err);
 
-	for (size_t offset = 0; offset < AGX_G16_ENGINES * lane_size; offset += lane_size) {
+	for (size_t offset = 0; offset < AGX_ENGINES * lane_size; offset += lane_size) {
 		agx_g16_memory_map(g16, &lanes->pages, lanes->va, offset, AGX_G16_LANE_CACHED_SIZE,
 				   AGX_PROT_FW_CACHED);
 		agx_g16_memory_map(g16, &lanes->pages, lanes->va, offset + AGX_G16_LANE_CACHED_SIZE,
@@ -104,7 +104,7 @@ static void agx_g16_lanes_detach(struct agx_stock *stock, struct agx_stock_item 
 	struct agx_g16 *g16 = agx_g16_of_stock(stock);
 	bool registered = false;
 
-	for (int engine = 0; engine < AGX_G16_ENGINES; engine++)
+	for (int engine = 0; engine < AGX_ENGINES; engine++)
 		registered |= lanes->lanes[engine].announced;
 
 	lanes->built = false;
@@ -179,7 +179,7 @@ bool agx_g16_lanes_build_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes
 		return false;
 
 	agx_g16_queue_encode(lanes->pages.cpu, lanes->va, priority, g16->next_uuid);
-	g16->next_uuid += AGX_G16_ENGINES;
+	g16->next_uuid += AGX_ENGINES;
 	lanes->priority = priority;
 	lanes->order = (struct agx_g16_order){};
 	lanes->built = true;
@@ -188,23 +188,23 @@ bool agx_g16_lanes_build_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes
 }
 
 struct agx_g16_lane_args agx_g16_lane_args(const struct agx_g16_lanes *lanes,
-					   enum agx_g16_engine engine)
+					   enum agx_engine engine)
 {
 	return (struct agx_g16_lane_args){
 		.va = agx_g16_lane_va(lanes->va, engine),
-		.event_slot = AGX_G16_FIRST_EVENT_SLOT + AGX_G16_ENGINES * lanes->event_group +
+		.event_slot = AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * lanes->event_group +
 			      engine,
 	};
 }
 
 struct agx_channel *agx_g16_lane_channel(struct agx_g16 *g16, const struct agx_g16_lanes *lanes,
-					 enum agx_g16_engine engine)
+					 enum agx_engine engine)
 {
 	return &g16->channels[agx_g16_channel_number(lanes->priority, engine)];
 }
 
 /* Writes ring entries, which the firmware cannot see yet. Returns the index after them. */
-u32 agx_g16_lane_append(struct agx_g16_lanes *lanes, enum agx_g16_engine engine,
+u32 agx_g16_lane_append(struct agx_g16_lanes *lanes, enum agx_engine engine,
 			const struct agx_g16_items *items)
 {
 	struct agx_g16_lane *lane = &lanes->lanes[engine];
@@ -227,14 +227,14 @@ static bool agx_g16_index_passed(__le32 cursor, u32 index)
 }
 
 /* Whether the firmware has consumed all entries before @index. */
-bool agx_g16_lane_fetched(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index)
+bool agx_g16_lane_fetched(const struct agx_g16_lanes *lanes, enum agx_engine engine, u32 index)
 {
 	return agx_g16_index_passed(READ_ONCE(agx_g16_lane_memory(lanes, engine)->pointers.read),
 				    index);
 }
 
 /* Whether it has finished them too. */
-bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index)
+bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_engine engine, u32 index)
 {
 	return agx_g16_index_passed(READ_ONCE(agx_g16_lane_memory(lanes, engine)->pointers.done),
 				    index) &&
@@ -242,7 +242,7 @@ bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_g16_engine 
 }
 
 /* The lane's time on its engine since the last call, which must be less than 179 s ago. */
-u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_g16_engine engine)
+u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_engine engine)
 {
 	u32 now = le32_to_cpu(READ_ONCE(agx_g16_lane_memory(lanes, engine)->info.run_time));
 	u32 ticks = now - lanes->lanes[engine].run_time;
@@ -254,7 +254,7 @@ u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_g16_engine en
 
 /* The firmware queue that has this event slot or had it last, or NULL. */
 struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event_slot,
-						  enum agx_g16_engine *engine)
+						  enum agx_engine *engine)
 {
 	u32 index = event_slot - AGX_G16_FIRST_EVENT_SLOT;
 
@@ -263,13 +263,13 @@ struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event
 	if (index >= AGX_EVENT_SLOTS - AGX_G16_FIRST_EVENT_SLOT)
 		return NULL;
 
-	*engine = index % AGX_G16_ENGINES;
-	return g16->event_group_lanes[index / AGX_G16_ENGINES];
+	*engine = index % AGX_ENGINES;
+	return g16->event_group_lanes[index / AGX_ENGINES];
 }
 
 /* Under &agx_g16.irq_lock. */
 struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
-					       enum agx_g16_engine engine, u32 stamp_value)
+					       enum agx_engine engine, u32 stamp_value)
 {
 	struct agx_g16_work *work;
 
@@ -281,7 +281,7 @@ struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
 }
 
 static void agx_g16_lane_fill_slot(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
-				   enum agx_g16_engine engine, u64 tag)
+				   enum agx_engine engine, u64 tag)
 {
 	struct agx_channel *channel = agx_g16_lane_channel(g16, lanes, engine);
 	struct agx_g16_lane_args where = agx_g16_lane_args(lanes, engine);

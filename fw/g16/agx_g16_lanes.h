@@ -47,7 +47,7 @@ struct agx_g16_lanes {
 	u64 va;
 	bool built;
 	u32 priority;
-	struct agx_g16_lane lanes[AGX_G16_ENGINES];
+	struct agx_g16_lane lanes[AGX_ENGINES];
 	struct agx_g16_order order;
 	struct list_head forget_link;
 	u64 forget_ticket;
@@ -63,28 +63,28 @@ struct agx_g16_lanes {
 	for (int engine = agx_g16_last_engine(kind); engine >= 0; \
 	     engine = agx_g16_next_engine(engine))
 
-static inline int agx_g16_next_engine(enum agx_g16_engine engine)
+static inline int agx_g16_next_engine(enum agx_engine engine)
 {
-	return engine == AGX_G16_ENGINE_FRAGMENT ? AGX_G16_ENGINE_VERTEX : -1;
+	return engine == AGX_ENGINE_FRAGMENT ? AGX_ENGINE_VERTEX : -1;
 }
 
-static inline enum agx_g16_engine agx_g16_first_engine(enum agx_command_kind kind)
+static inline enum agx_engine agx_g16_first_engine(enum agx_command_kind kind)
 {
-	return kind == AGX_RENDER ? AGX_G16_ENGINE_VERTEX : AGX_G16_ENGINE_COMPUTE;
+	return kind == AGX_RENDER ? AGX_ENGINE_VERTEX : AGX_ENGINE_COMPUTE;
 }
 
-static inline enum agx_g16_engine agx_g16_last_engine(enum agx_command_kind kind)
+static inline enum agx_engine agx_g16_last_engine(enum agx_command_kind kind)
 {
-	return kind == AGX_RENDER ? AGX_G16_ENGINE_FRAGMENT : AGX_G16_ENGINE_COMPUTE;
+	return kind == AGX_RENDER ? AGX_ENGINE_FRAGMENT : AGX_ENGINE_COMPUTE;
 }
 
-static inline enum agx_command_kind agx_g16_engine_kind(enum agx_g16_engine engine)
+static inline enum agx_command_kind agx_g16_engine_kind(enum agx_engine engine)
 {
-	return engine == AGX_G16_ENGINE_COMPUTE ? AGX_COMPUTE : AGX_RENDER;
+	return engine == AGX_ENGINE_COMPUTE ? AGX_COMPUTE : AGX_RENDER;
 }
 
 static inline struct agx_g16_lane_memory *agx_g16_lane_memory(const struct agx_g16_lanes *lanes,
-							      enum agx_g16_engine engine)
+							      enum agx_engine engine)
 {
 	struct agx_g16_queue_memory *memory = lanes->pages.cpu;
 
@@ -100,18 +100,18 @@ bool agx_g16_lanes_build_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes
 bool agx_g16_lanes_forget_locked(struct agx_g16 *g16);
 
 struct agx_g16_lane_args agx_g16_lane_args(const struct agx_g16_lanes *lanes,
-					   enum agx_g16_engine engine);
+					   enum agx_engine engine);
 struct agx_channel *agx_g16_lane_channel(struct agx_g16 *g16, const struct agx_g16_lanes *lanes,
-					 enum agx_g16_engine engine);
-u32 agx_g16_lane_append(struct agx_g16_lanes *lanes, enum agx_g16_engine engine,
+					 enum agx_engine engine);
+u32 agx_g16_lane_append(struct agx_g16_lanes *lanes, enum agx_engine engine,
 			const struct agx_g16_items *items);
-bool agx_g16_lane_fetched(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index);
-bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine, u32 index);
-u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_g16_engine engine);
+bool agx_g16_lane_fetched(const struct agx_g16_lanes *lanes, enum agx_engine engine, u32 index);
+bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_engine engine, u32 index);
+u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_engine engine);
 struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event_slot,
-						  enum agx_g16_engine *engine);
+						  enum agx_engine *engine);
 struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
-					       enum agx_g16_engine engine, u32 stamp_value);
+					       enum agx_engine engine, u32 stamp_value);
 void agx_g16_lanes_announce_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
 				   unsigned long kinds);
 

@@ -130,7 +130,7 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
  * device control. Their cursors are registers, which count slots and stay
  * accessible while the GPU is powered down.
  */
-#define AGX_G16_WORK_CHANNELS		(AGX_G16_ENGINES * AGX_PRIORITIES)
+#define AGX_G16_WORK_CHANNELS		(AGX_ENGINES * AGX_PRIORITIES)
 #define AGX_G16_CONTROL_CHANNEL		AGX_G16_WORK_CHANNELS
 #define AGX_G16_CHANNELS		(AGX_G16_WORK_CHANNELS + 1)
 #define AGX_G16_WORK_RING_SIZE		(AGX_CHANNEL_SLOTS * \
@@ -147,7 +147,7 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 
 static inline unsigned int agx_g16_channel_number(unsigned int priority, unsigned int engine)
 {
-	return AGX_G16_ENGINES * priority + engine;
+	return AGX_ENGINES * priority + engine;
 }
 
 /* The cursor registers are ordered by engine, where channel numbers go by priority. */
@@ -156,7 +156,7 @@ static inline unsigned int agx_g16_cursor_index(unsigned int channel)
 	if (channel == AGX_G16_CONTROL_CHANNEL)
 		return channel;
 
-	return channel % AGX_G16_ENGINES * AGX_PRIORITIES + channel / AGX_G16_ENGINES;
+	return channel % AGX_ENGINES * AGX_PRIORITIES + channel / AGX_ENGINES;
 }
 
 /* The first slot that the firmware has not fetched. */

@@ -88,7 +88,7 @@ static void agx_g16_stage_common(struct agx_g16_work *work, struct agx_g16_comma
 	work->items = args->wait_count + 1;
 
 	for (unsigned int i = 0; i < args->wait_count; i++) {
-		enum agx_g16_engine engine = agx_g16_last_engine(dependencies[i].kind);
+		enum agx_engine engine = agx_g16_last_engine(dependencies[i].kind);
 		struct agx_g16_lane_args producer = agx_g16_lane_args(lanes, engine);
 
 		args->waits[i] = (struct agx_g16_wait){
@@ -101,7 +101,7 @@ static void agx_g16_stage_common(struct agx_g16_work *work, struct agx_g16_comma
 	}
 }
 
-static void agx_g16_stage_items(struct agx_g16_work *work, enum agx_g16_engine engine,
+static void agx_g16_stage_items(struct agx_g16_work *work, enum agx_engine engine,
 				const struct agx_g16_items *items)
 {
 	struct agx_g16 *g16 = work->queue->g16;
@@ -113,7 +113,7 @@ static void agx_g16_stage_items(struct agx_g16_work *work, enum agx_g16_engine e
 static void agx_g16_stage_compute(struct agx_g16_work *work)
 {
 	struct agx_g16_compute_args args = {
-		.lane = agx_g16_lane_args(work->lanes, AGX_G16_ENGINE_COMPUTE),
+		.lane = agx_g16_lane_args(work->lanes, AGX_ENGINE_COMPUTE),
 		.sequence = work->sequence,
 		.stats = AGX_G16_VA_COMPUTE_STATS,
 		.scratch = agx_g16_compute_buffers_at(work->scratch->node.start),
@@ -126,7 +126,7 @@ static void agx_g16_stage_compute(struct agx_g16_work *work)
 	agx_g16_stage_common(work, &args.command);
 	agx_g16_compute_scratch_reset(work->scratch->pages.cpu);
 	agx_g16_compute_encode(work->pages.cpu, &work->command->compute, &args, &items);
-	agx_g16_stage_items(work, AGX_G16_ENGINE_COMPUTE, &items);
+	agx_g16_stage_items(work, AGX_ENGINE_COMPUTE, &items);
 }
 
 static void agx_g16_stage_render(struct agx_g16_work *work)
@@ -135,12 +135,12 @@ static void agx_g16_stage_render(struct agx_g16_work *work)
 	const struct agx_command *command = work->command;
 	struct agx_g16_render_args args = {
 		.vertex = {
-			.lane = agx_g16_lane_args(work->lanes, AGX_G16_ENGINE_VERTEX),
+			.lane = agx_g16_lane_args(work->lanes, AGX_ENGINE_VERTEX),
 			.stats = AGX_G16_VA_TA_STATS,
 			.timestamps = agx_g16_timestamps(command, AGX_TIMESTAMP_START),
 		},
 		.fragment = {
-			.lane = agx_g16_lane_args(work->lanes, AGX_G16_ENGINE_FRAGMENT),
+			.lane = agx_g16_lane_args(work->lanes, AGX_ENGINE_FRAGMENT),
 			.stats = AGX_G16_VA_FRAG_STATS,
 			.timestamps = agx_g16_timestamps(command, AGX_TIMESTAMP_FRAGMENT_START),
 		},
@@ -161,8 +161,8 @@ static void agx_g16_stage_render(struct agx_g16_work *work)
 
 	agx_g16_render_scratch_reset(work->scratch->pages.cpu, &command->render);
 	agx_g16_render_encode(work->pages.cpu, &command->render, &args, &vertex, &fragment);
-	agx_g16_stage_items(work, AGX_G16_ENGINE_VERTEX, &vertex);
-	agx_g16_stage_items(work, AGX_G16_ENGINE_FRAGMENT, &fragment);
+	agx_g16_stage_items(work, AGX_ENGINE_VERTEX, &vertex);
+	agx_g16_stage_items(work, AGX_ENGINE_FRAGMENT, &fragment);
 }
 
 static void agx_g16_stage(struct agx_g16_queue *queue, struct agx_command *command)
@@ -196,7 +196,7 @@ static int agx_g16_check_tiler(struct agx_g16_queue *queue)
 
 	/* The init item is ordered only against its own lane, which may be behind a barrier. */
 	if (first && first->queue != queue &&
-	    !agx_g16_work_left_engine(first, AGX_G16_ENGINE_VERTEX))
+	    !agx_g16_work_left_engine(first, AGX_ENGINE_VERTEX))
 		return -EBUSY;
 
 	return agx_g16_tiler_check_scenes(tiler);
@@ -285,10 +285,6 @@ static void agx_g16_recycle(struct agx_g16_work *work)
 	agx_scratch_put_locked(command->reservation, work->scratch);
 	agx_stock_put_locked(&work->item);
 }
-
-static_assert(AGX_ENGINE_VERTEX == (int)AGX_G16_ENGINE_VERTEX);
-static_assert(AGX_ENGINE_FRAGMENT == (int)AGX_G16_ENGINE_FRAGMENT);
-static_assert(AGX_ENGINE_COMPUTE == (int)AGX_G16_ENGINE_COMPUTE);
 
 static void agx_g16_retire_work(struct agx_g16 *g16, struct agx_g16_work *work)
 {

@@ -51,7 +51,7 @@ void agx_g16_queue_encode(struct agx_g16_queue_memory *queue, u64 va, u32 priori
 	agx_job_list_encode(&queue->lanes[0].job_list, job_list);
 	agx_sched_context_encode(&queue->lanes[0].context);
 
-	for (enum agx_g16_engine engine = 0; engine < AGX_G16_ENGINES; engine++) {
+	for (enum agx_engine engine = 0; engine < AGX_ENGINES; engine++) {
 		struct agx_g16_lane_memory *lane = &queue->lanes[engine];
 		u64 lane_va = agx_g16_lane_va(va, engine);
 		const struct agx_g16_queue_info_args args = {
@@ -62,7 +62,7 @@ void agx_g16_queue_encode(struct agx_g16_queue_memory *queue, u64 va, u32 priori
 			.context = agx_g16_queue_context_va(va),
 			.uuid = first_uuid + engine,
 			.priority = priority,
-			.no_preempt = engine == AGX_G16_ENGINE_COMPUTE,
+			.no_preempt = engine == AGX_ENGINE_COMPUTE,
 		};
 
 		agx_g16_queue_info_encode(&lane->info, &args);
@@ -71,10 +71,10 @@ void agx_g16_queue_encode(struct agx_g16_queue_memory *queue, u64 va, u32 priori
 	}
 }
 
-u64 agx_g16_work_doorbell(u32 priority, enum agx_g16_engine engine)
+u64 agx_g16_work_doorbell(u32 priority, enum agx_engine engine)
 {
-	if (engine == AGX_G16_ENGINE_FRAGMENT)
-		engine = AGX_G16_ENGINE_VERTEX;
+	if (engine == AGX_ENGINE_FRAGMENT)
+		engine = AGX_ENGINE_VERTEX;
 
 	return AGX_WORK_DOORBELL | FIELD_PREP(AGX_DOORBELL_PRIORITY, priority) |
 	       FIELD_PREP(AGX_DOORBELL_ENGINE, engine);

@@ -52,7 +52,7 @@ struct agx_g16_wait {
 };
 
 /* The firmware address of one lane of the &struct agx_g16_queue_memory at @queue_va. */
-static inline u64 agx_g16_lane_va(u64 queue_va, enum agx_g16_engine engine)
+static inline u64 agx_g16_lane_va(u64 queue_va, enum agx_engine engine)
 {
 	return queue_va + engine * sizeof(struct agx_g16_lane_memory);
 }
@@ -73,9 +73,9 @@ static inline u64 agx_g16_queue_context_va(u64 queue_va)
 }
 
 /* The stamp value of a lane's work number @ordinal, counted from 0. */
-static inline u32 agx_g16_stamp_value(enum agx_g16_engine engine, u64 ordinal)
+static inline u32 agx_g16_stamp_value(enum agx_engine engine, u64 ordinal)
 {
-	u32 first = engine == AGX_G16_ENGINE_VERTEX ? 0xc00 : 0x100;
+	u32 first = engine == AGX_ENGINE_VERTEX ? 0xc00 : 0x100;
 
 	return first + AGX_G16_STAMP_STEP * ordinal;
 }
@@ -113,7 +113,7 @@ void agx_g16_queue_pointers_encode(struct agx_g16_queue_pointers *pointers, u32 
  *
  * Return: the mailbox message.
  */
-u64 agx_g16_work_doorbell(u32 priority, enum agx_g16_engine engine);
+u64 agx_g16_work_doorbell(u32 priority, enum agx_engine engine);
 
 /**
  * agx_g16_notifier_encode() - Write the host's bytes of a notifier, and no others

@@ -170,7 +170,7 @@ static void agx_g16_mark_suspects(struct agx_g16 *g16, const struct agx_fault *f
 static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 {
 	u32 event_slot = FIELD_GET(AGX_G16_HALT_EVENT_SLOT, flags);
-	enum agx_g16_engine engine;
+	enum agx_engine engine;
 	struct agx_g16_lanes *lanes;
 	struct agx_g16_work *work;
 
@@ -193,8 +193,8 @@ static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 		work->listed = true;
 	}
 
-	if (flags & AGX_G16_HALT_CLEAN_TILER && engine != AGX_G16_ENGINE_COMPUTE &&
-	    !agx_g16_work_left_engine(work, AGX_G16_ENGINE_VERTEX)) {
+	if (flags & AGX_G16_HALT_CLEAN_TILER && engine != AGX_ENGINE_COMPUTE &&
+	    !agx_g16_work_left_engine(work, AGX_ENGINE_VERTEX)) {
 		struct agx_geometry geometry = agx_geometry_of(&work->command->render);
 
 		memset(work->scratch->pages.cpu + agx_g16_tail_pointers_offset(&geometry), 0,

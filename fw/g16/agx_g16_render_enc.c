@@ -142,9 +142,9 @@ void agx_g16_render_encode(struct agx_g16_render_slot *slot, const struct drm_as
 	struct agx_g16_render r = {
 		.cmd = cmd,
 		.args = args,
-		.vertex = agx_g16_work_identify(&args->vertex.lane, AGX_G16_ENGINE_VERTEX,
+		.vertex = agx_g16_work_identify(&args->vertex.lane, AGX_ENGINE_VERTEX,
 						args->command.ordinal, AGX_G16_VERTEX_UUID),
-		.fragment = agx_g16_work_identify(&args->fragment.lane, AGX_G16_ENGINE_FRAGMENT,
+		.fragment = agx_g16_work_identify(&args->fragment.lane, AGX_ENGINE_FRAGMENT,
 						  args->command.ordinal, AGX_G16_FRAGMENT_UUID),
 	};
 

@@ -33,7 +33,7 @@
  */
 struct agx_g16_part {
 	const struct agx_g16_work *work;
-	enum agx_g16_engine engine;
+	enum agx_engine engine;
 	const void *descriptor;
 	size_t size;
 	const __le32 *driver_stamp;
@@ -101,18 +101,18 @@ static void agx_g16_snapshot_rings(struct agx_g16 *g16, struct agx_snapshot *sna
 }
 
 static struct agx_g16_part agx_g16_part_of(const struct agx_g16_work *work,
-					   enum agx_g16_engine engine)
+					   enum agx_engine engine)
 {
 	const struct agx_g16_compute_slot *compute = work->pages.cpu;
 	const struct agx_g16_render_slot *render = work->pages.cpu;
 
-	if (engine == AGX_G16_ENGINE_VERTEX)
+	if (engine == AGX_ENGINE_VERTEX)
 		return (struct agx_g16_part){
 			work, engine, &render->vertex, sizeof(render->vertex),
 			&render->vertex_driver_stamp, &render->notifier,
 			render->waits, ARRAY_SIZE(render->waits),
 		};
-	if (engine == AGX_G16_ENGINE_FRAGMENT)
+	if (engine == AGX_ENGINE_FRAGMENT)
 		return (struct agx_g16_part){
 			work, engine, &render->fragment, sizeof(render->fragment),
 			&render->fragment_driver_stamp, &render->notifier,
@@ -135,7 +135,7 @@ static bool agx_g16_part_has_barrier(const struct agx_g16_part *part,
 	u32 end = work->ring_end[part->engine] + AGX_G16_LANE_ENTRIES;
 	u64 va = work->va + ((const void *)barrier - work->pages.cpu);
 
-	if (part->engine == AGX_G16_ENGINE_FRAGMENT)
+	if (part->engine == AGX_ENGINE_FRAGMENT)
 		return true;
 
 	for (unsigned int back = 1; back <= work->items; back++)
@@ -145,7 +145,7 @@ static bool agx_g16_part_has_barrier(const struct agx_g16_part *part,
 	return false;
 }
 
-static u32 agx_g16_lane_stamp(const struct agx_g16_lanes *lanes, enum agx_g16_engine engine)
+static u32 agx_g16_lane_stamp(const struct agx_g16_lanes *lanes, enum agx_engine engine)
 {
 	return le32_to_cpu(READ_ONCE(agx_g16_lane_memory(lanes, engine)->stamp));
 }
@@ -155,7 +155,7 @@ static void agx_g16_begin_part(struct agx_snapshot *snapshot, enum agx_dump_type
 {
 	agx_snapshot_begin(snapshot, type);
 	snapshot->identify(snapshot, part->work->command);
-	agx_snapshot_text(snapshot, "engine", "%s", agx_engine_name((int)part->engine));
+	agx_snapshot_text(snapshot, "engine", "%s", agx_engine_name(part->engine));
 }
 
 /* Returns whether all of them are met. A barrier watches a lane of its own queue. */
@@ -167,19 +167,19 @@ static bool agx_g16_snapshot_barriers(struct agx_snapshot *snapshot,
 	for (unsigned int i = 0; i < part->max_barriers; i++) {
 		const struct agx_g16_barrier *barrier = &part->barriers[i];
 		u32 target = le32_to_cpu(barrier->wait_value);
-		enum agx_g16_engine producer;
+		enum agx_engine producer;
 		u32 stamp;
 
 		if (!agx_g16_part_has_barrier(part, barrier))
 			continue;
 
 		producer = (le32_to_cpu(barrier->wait_event_slot) -
-			    agx_g16_lane_args(part->work->lanes, 0).event_slot) % AGX_G16_ENGINES;
+			    agx_g16_lane_args(part->work->lanes, 0).event_slot) % AGX_ENGINES;
 		stamp = agx_g16_lane_stamp(part->work->lanes, producer);
 		all_met &= agx_g16_stamp_reached(stamp, target);
 
 		agx_g16_begin_part(snapshot, AGX_DUMP_BARRIER, part);
-		agx_snapshot_text(snapshot, "waits_for", "%s", agx_engine_name((int)producer));
+		agx_snapshot_text(snapshot, "waits_for", "%s", agx_engine_name(producer));
 		agx_snapshot_hex(snapshot, "stamp", stamp);
 		agx_snapshot_hex(snapshot, "target", target);
 		agx_snapshot_flag(snapshot, "met", agx_g16_stamp_reached(stamp, target));
@@ -193,7 +193,7 @@ static bool agx_g16_snapshot_barriers(struct agx_snapshot *snapshot,
 static const char *agx_g16_part_missing(struct agx_g16 *g16, const struct agx_g16_part *part)
 {
 	const struct agx_g16_work *work = part->work;
-	enum agx_g16_engine engine = part->engine;
+	enum agx_engine engine = part->engine;
 
 	if (!agx_g16_work_left_engine(work, engine))
 		return "stamp";
@@ -214,7 +214,7 @@ static void agx_g16_snapshot_part(struct agx_g16 *g16, struct agx_snapshot *snap
 				  const struct agx_g16_part *part)
 {
 	const struct agx_g16_work *work = part->work;
-	enum agx_g16_engine engine = part->engine;
+	enum agx_engine engine = part->engine;
 	const struct agx_g16_lane_memory *lane = agx_g16_lane_memory(work->lanes, engine);
 	const struct agx_channel *channel = agx_g16_lane_channel(g16, work->lanes, engine);
 	u32 target = agx_g16_stamp_value(engine, work->ordinal);

@@ -72,10 +72,10 @@ static const struct agx_g16_slot_shape agx_g16_slot_shapes[AGX_COMMAND_KINDS] = 
 	},
 };
 
-static const size_t agx_g16_driver_stamps[AGX_G16_ENGINES] = {
-	[AGX_G16_ENGINE_VERTEX] = offsetof(struct agx_g16_render_slot, vertex_driver_stamp),
-	[AGX_G16_ENGINE_FRAGMENT] = offsetof(struct agx_g16_render_slot, fragment_driver_stamp),
-	[AGX_G16_ENGINE_COMPUTE] = offsetof(struct agx_g16_compute_slot, driver_stamp),
+static const size_t agx_g16_driver_stamps[AGX_ENGINES] = {
+	[AGX_ENGINE_VERTEX] = offsetof(struct agx_g16_render_slot, vertex_driver_stamp),
+	[AGX_ENGINE_FRAGMENT] = offsetof(struct agx_g16_render_slot, fragment_driver_stamp),
+	[AGX_ENGINE_COMPUTE] = offsetof(struct agx_g16_compute_slot, driver_stamp),
 };
 
 static enum agx_command_kind agx_g16_slot_kind(struct agx_stock *stock)
@@ -176,7 +176,7 @@ void agx_g16_works_init(struct agx_g16 *g16)
 			       agx_g16_slot_shapes[kind].limit);
 }
 
-static bool agx_g16_work_reached(const struct agx_g16_work *work, enum agx_g16_engine engine,
+static bool agx_g16_work_reached(const struct agx_g16_work *work, enum agx_engine engine,
 				 __le32 stamp)
 {
 	return agx_g16_stamp_reached(le32_to_cpu(stamp),
@@ -184,7 +184,7 @@ static bool agx_g16_work_reached(const struct agx_g16_work *work, enum agx_g16_e
 }
 
 /* The engine is done with it, though its timestamps may not be stored yet. */
-bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_g16_engine engine)
+bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_engine engine)
 {
 	return agx_g16_work_reached(work, engine,
 				    READ_ONCE(agx_g16_lane_memory(work->lanes, engine)->stamp));
@@ -199,7 +199,7 @@ u64 agx_g16_work_end_time(const struct agx_g16_work *work)
 		return le64_to_cpu(READ_ONCE(slot->end_time));
 
 	return le64_to_cpu(READ_ONCE(agx_g16_lane_memory(work->lanes,
-							 AGX_G16_ENGINE_FRAGMENT)->end_time));
+							 AGX_ENGINE_FRAGMENT)->end_time));
 }
 
 bool agx_g16_work_is_finished(const struct agx_g16_work *work)
@@ -219,7 +219,7 @@ bool agx_g16_work_is_finished(const struct agx_g16_work *work)
 
 /* The firmware has finished with the channel slot that announced it. */
 bool agx_g16_work_left_channel_locked(struct agx_g16 *g16, const struct agx_g16_work *work,
-				      enum agx_g16_engine engine)
+				      enum agx_engine engine)
 {
 	return agx_g16_channel_passed_locked(g16, agx_g16_lane_channel(g16, work->lanes, engine),
 					     work->tickets[engine]);

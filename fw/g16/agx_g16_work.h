@@ -56,8 +56,8 @@ struct agx_g16_work {
 	u64 ordinal;
 	u32 scene;
 	unsigned int items;
-	u32 ring_end[AGX_G16_ENGINES];
-	u64 tickets[AGX_G16_ENGINES];
+	u32 ring_end[AGX_ENGINES];
+	u64 tickets[AGX_ENGINES];
 	u64 earlier_end_time;
 	bool suspect;
 	bool listed;
@@ -75,11 +75,11 @@ unsigned int agx_g16_works_per_vm(enum agx_command_kind kind);
 size_t agx_g16_work_size(enum agx_command_kind kind);
 int agx_g16_works_prepare(struct agx_space *space, enum agx_command_kind kind);
 
-bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_g16_engine engine);
+bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_engine engine);
 u64 agx_g16_work_end_time(const struct agx_g16_work *work);
 bool agx_g16_work_is_finished(const struct agx_g16_work *work);
 bool agx_g16_work_left_channel_locked(struct agx_g16 *g16, const struct agx_g16_work *work,
-				      enum agx_g16_engine engine);
+				      enum agx_engine engine);
 bool agx_g16_work_is_released_locked(struct agx_g16 *g16, const struct agx_g16_work *work);
 
 #endif /* AGX_G16_WORK_H */

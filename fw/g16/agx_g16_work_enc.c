@@ -3,7 +3,7 @@
 #include "fw/g16/agx_g16_work_enc.h"
 
 struct agx_g16_work_id agx_g16_work_identify(const struct agx_g16_lane_args *lane,
-					     enum agx_g16_engine engine, u64 ordinal, u32 uuid)
+					     enum agx_engine engine, u64 ordinal, u32 uuid)
 {
 	return (struct agx_g16_work_id) {
 		.queue_info = agx_g16_lane_info_va(lane->va),

@@ -43,7 +43,7 @@ static inline void agx_g16_items_add(struct agx_g16_items *items, u64 va)
 }
 
 struct agx_g16_work_id agx_g16_work_identify(const struct agx_g16_lane_args *lane,
-					     enum agx_g16_engine engine, u64 ordinal, u32 uuid);
+					     enum agx_engine engine, u64 ordinal, u32 uuid);
 
 void agx_g16_stamps_encode(struct agx_g16_work_stamps *stamps, const struct agx_g16_work_id *id,
 			   u64 driver_stamp, bool flush);

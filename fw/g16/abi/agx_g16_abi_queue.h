@@ -12,6 +12,7 @@
  */
 
 #include "fw/abi/agx_abi_queue.h"
+#include "fw/agx_command.h"
 
 #define AGX_G16_PAGE_SIZE		0x4000
 
@@ -20,12 +21,8 @@
 /* Successive works of a lane must differ by exactly this much. */
 #define AGX_G16_STAMP_STEP		0x100
 
-enum agx_g16_engine {
-	AGX_G16_ENGINE_VERTEX,
-	AGX_G16_ENGINE_FRAGMENT,
-	AGX_G16_ENGINE_COMPUTE,
-	AGX_G16_ENGINES
-};
+/* The firmware numbers the engines as the driver does. */
+static_assert(AGX_ENGINE_VERTEX == 0 && AGX_ENGINE_FRAGMENT == 1 && AGX_ENGINE_COMPUTE == 2);
 
 /* The first word of whatever a lane's ring points to. */
 enum agx_g16_item_type {
@@ -138,7 +135,7 @@ AGX_ASSERT_OFFSETS(struct agx_g16_lane_memory, scheduler_area, 0xb0,
 AGX_ASSERT_OFFSETS(struct agx_g16_lane_memory, stamp, 0x5040, end_time, 0x6080, ring, 0x8000);
 
 struct agx_g16_queue_memory {
-	struct agx_g16_lane_memory lanes[AGX_G16_ENGINES];
+	struct agx_g16_lane_memory lanes[AGX_ENGINES];
 } __packed;
 AGX_ASSERT_SIZE(struct agx_g16_queue_memory, 0x24000);
 
