@@ -26,6 +26,7 @@
 #include "fw/g16/agx_g16_fault.h"
 #include "fw/g16/agx_g16_lanes.h"
 #include "fw/g16/agx_g16_operands.h"
+#include "fw/g16/agx_g16_publish.h"
 #include "fw/g16/agx_g16_queue.h"
 #include "fw/g16/agx_g16_snapshot.h"
 #include "fw/g16/agx_g16_tiler.h"

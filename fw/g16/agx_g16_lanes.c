@@ -16,6 +16,7 @@
 #include "fw/g16/agx_g16.h"
 #include "fw/g16/agx_g16_control_enc.h"
 #include "fw/g16/agx_g16_lanes.h"
+#include "fw/g16/agx_g16_platform.h"
 #include "fw/g16/agx_g16_work.h"
 #include "mmu/agx_pgtable.h"
 
@@ -23,10 +24,7 @@
 #define AGX_G16_FIRST_EVENT_SLOT	32
 #define AGX_G16_FIRST_UUID		2
 
-#define AGX_G16_TICKS_PER_SECOND	24000000
-
-static_assert(AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * BITS_PER_TYPE(u32) ==
-	      AGX_EVENT_SLOTS);
+static_assert(AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * BITS_PER_TYPE(u32) == AGX_EVENT_SLOTS);
 
 static struct agx_g16_lanes *to_agx_g16_lanes(struct agx_stock_item *item)
 {
@@ -134,10 +132,12 @@ void agx_g16_lanes_init(struct agx_g16 *g16)
 /* Returns as agx_stock_check_locked() does. */
 int agx_g16_lanes_check_locked(struct agx_g16 *g16, const struct agx_borrower *borrower)
 {
+	lockdep_assert_held(&g16->base.lock);
+
 	if (borrower->shared && to_agx_g16_lanes(borrower->shared)->jobs)
 		return 0;
 
-	return agx_stock_check_locked(borrower) ?: g16->event_groups == U32_MAX ? -EBUSY : 0;
+	return agx_stock_check_locked(borrower) ?: (g16->event_groups == U32_MAX ? -EBUSY : 0);
 }
 
 /* Holds a firmware queue and its event slots for one job. Only if they are available. */
@@ -192,8 +192,7 @@ struct agx_g16_lane_args agx_g16_lane_args(const struct agx_g16_lanes *lanes,
 {
 	return (struct agx_g16_lane_args){
 		.va = agx_g16_lane_va(lanes->va, engine),
-		.event_slot = AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * lanes->event_group +
-			      engine,
+		.event_slot = AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * lanes->event_group + engine,
 	};
 }
 
@@ -249,7 +248,7 @@ u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_engine engine
 
 	lanes->lanes[engine].run_time = now;
 
-	return (u64)ticks * NSEC_PER_SEC / AGX_G16_TICKS_PER_SECOND;
+	return (u64)ticks * NSEC_PER_MSEC / AGX_G16_TICKS_PER_MS;
 }
 
 /* The firmware queue that has this event slot or had it last, or NULL. */

@@ -91,6 +91,12 @@ static inline struct agx_g16_lane_memory *agx_g16_lane_memory(const struct agx_g
 	return &memory->lanes[engine];
 }
 
+/* The value of the last work that the lane's engine finished, or that a recovery moved past. */
+static inline u32 agx_g16_lane_stamp(const struct agx_g16_lanes *lanes, enum agx_engine engine)
+{
+	return le32_to_cpu(READ_ONCE(agx_g16_lane_memory(lanes, engine)->stamp));
+}
+
 void agx_g16_lanes_init(struct agx_g16 *g16);
 
 int agx_g16_lanes_check_locked(struct agx_g16 *g16, const struct agx_borrower *borrower);

@@ -121,9 +121,7 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 #define AGX_G16_VA_TIMESTAMPS		0xfffffc2181400000ULL
 #define AGX_G16_TIMESTAMPS_SIZE		SZ_64M
 #define AGX_G16_VA_WORK_AREA		0xfffffc2200000000ULL
-#define AGX_G16_WORK_AREA_SIZE		SZ_4G
 #define AGX_G16_VA_QUEUE_AREA		0xfffffc2300000000ULL	/* queues and TVBs */
-#define AGX_G16_QUEUE_AREA_SIZE		(0xfffffc3000000000ULL - AGX_G16_VA_QUEUE_AREA)
 
 /*
  * Channels are the rings that the host writes: twelve for work, then one for

@@ -16,9 +16,7 @@
 #include <linux/minmax.h>
 
 #include "fw/g16/agx_g16_order.h"
-
-/* A work, a barrier on each kind, and a TVB's init item. */
-#define AGX_G16_MOST_ITEMS	(AGX_COMMAND_KINDS + 2)
+#include "fw/g16/agx_g16_work_args.h"
 
 static bool agx_g16_order_depend(struct agx_g16_order *order, const struct agx_command *command,
 				 enum agx_command_kind kind, struct agx_g16_dependency *dependency)
@@ -116,8 +114,8 @@ unsigned int agx_g16_order_batch(const struct agx_g16_order *order,
 {
 	unsigned int now, most;
 
-	if (agx_g16_track_has_room(&order->tracks[AGX_RENDER], count, count * AGX_G16_MOST_ITEMS) &&
-	    agx_g16_track_has_room(&order->tracks[AGX_COMPUTE], count, count * AGX_G16_MOST_ITEMS))
+	if (agx_g16_track_has_room(&order->tracks[AGX_RENDER], count, count * AGX_G16_MAX_ITEMS) &&
+	    agx_g16_track_has_room(&order->tracks[AGX_COMPUTE], count, count * AGX_G16_MAX_ITEMS))
 		return count;
 
 	now = agx_g16_order_fit(*order, false, commands, count, init_tvb);

@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+/**
+ * DOC: M4 operand pool encoders
+ *
+ * A client's pool is filled in advance, so it needs no control record: the firmware
+ * takes it up from the first work that names it.
+ */
+
 #include <linux/array_size.h>
 
 #include "fw/agx_object_enc.h"

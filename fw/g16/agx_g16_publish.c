@@ -18,6 +18,7 @@
 #include "fw/g16/agx_g16_events.h"
 #include "fw/g16/agx_g16_lanes.h"
 #include "fw/g16/agx_g16_operands.h"
+#include "fw/g16/agx_g16_publish.h"
 #include "fw/g16/agx_g16_queue.h"
 #include "fw/g16/agx_g16_render_enc.h"
 #include "fw/g16/agx_g16_tiler.h"
@@ -205,17 +206,18 @@ static int agx_g16_check_tiler(struct agx_g16_queue *queue)
 /* Returns 0 if the command can be staged now, -EBUSY if later, and another error if never. */
 static int agx_g16_check_room(struct agx_g16_queue *queue, const struct agx_command *command)
 {
-	agx_g16_for_each_engine(engine, command->kind) {
-		struct agx_channel *channel = agx_g16_lane_channel(queue->g16, queue->lanes,
-								       engine);
+	struct agx_g16 *g16 = queue->g16;
 
-		if (!agx_g16_channel_has_room_locked(queue->g16, channel))
+	agx_g16_for_each_engine(engine, command->kind) {
+		struct agx_channel *channel = agx_g16_lane_channel(g16, queue->lanes, engine);
+
+		if (!agx_g16_channel_has_room_locked(g16, channel))
 			return -EBUSY;
 	}
 
 	return agx_stock_check_locked(&queue->vm->works[command->kind]) ?:
 	       agx_scratch_check_locked(command->reservation) ?:
-	       command->kind == AGX_RENDER ? agx_g16_check_tiler(queue) : 0;
+	       (command->kind == AGX_RENDER ? agx_g16_check_tiler(queue) : 0);
 }
 
 int agx_g16_publish_locked(struct agx_fw_queue *base, struct agx_command *commands,

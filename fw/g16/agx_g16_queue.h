@@ -39,8 +39,4 @@ void agx_g16_unreserve_locked(struct agx_fw_queue *base, struct agx_command *com
 int agx_g16_acquire_locked(struct agx_fw_queue *base, unsigned long kinds);
 void agx_g16_release_locked(struct agx_fw_queue *base, unsigned long kinds);
 
-int agx_g16_publish_locked(struct agx_fw_queue *base, struct agx_command *commands,
-			   unsigned int count);
-enum agx_activity agx_g16_retire_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes);
-
 #endif /* AGX_G16_QUEUE_H */

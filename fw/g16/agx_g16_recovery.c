@@ -179,7 +179,7 @@ static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 		return false;
 
 	/* The list may name the work that a lane finished last. */
-	if (le32_to_cpu(READ_ONCE(agx_g16_lane_memory(lanes, engine)->stamp)) == stamp_value)
+	if (agx_g16_lane_stamp(lanes, engine) == stamp_value)
 		return true;
 
 	scoped_guard(spinlock_irq, &g16->irq_lock) {

@@ -145,11 +145,6 @@ static bool agx_g16_part_has_barrier(const struct agx_g16_part *part,
 	return false;
 }
 
-static u32 agx_g16_lane_stamp(const struct agx_g16_lanes *lanes, enum agx_engine engine)
-{
-	return le32_to_cpu(READ_ONCE(agx_g16_lane_memory(lanes, engine)->stamp));
-}
-
 static void agx_g16_begin_part(struct agx_snapshot *snapshot, enum agx_dump_type type,
 			       const struct agx_g16_part *part)
 {

@@ -8,7 +8,7 @@
 #include "fw/g16/agx_g16_tvb_enc.h"
 #include "mmu/agx_pages.h"
 
-struct agx_fw_vm;
+struct agx_fw_tvb;
 struct agx_g16;
 struct agx_g16_vm;
 struct agx_g16_work;

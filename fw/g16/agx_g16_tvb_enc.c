@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+/**
+ * DOC: M4 TVB encoders
+ *
+ * The host writes the manager, the scenes and the page list once. Growth touches only
+ * the block list and its count, and the firmware then extends the page list itself.
+ */
+
 #include <linux/string.h>
 
 #include "fw/agx_object_enc.h"

@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+/**
+ * DOC: M4 vertex work
+ *
+ * It names its fragment work by event slot and stamp value, so that the firmware can
+ * run that early when the TVB is full.
+ */
+
 #include "fw/g16/agx_g16_stage_enc.h"
 
 #define VERTEX_ALIAS_PAGE	0

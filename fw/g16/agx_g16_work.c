@@ -176,18 +176,15 @@ void agx_g16_works_init(struct agx_g16 *g16)
 			       agx_g16_slot_shapes[kind].limit);
 }
 
-static bool agx_g16_work_reached(const struct agx_g16_work *work, enum agx_engine engine,
-				 __le32 stamp)
+static bool agx_g16_work_reached(const struct agx_g16_work *work, enum agx_engine engine, u32 stamp)
 {
-	return agx_g16_stamp_reached(le32_to_cpu(stamp),
-				     agx_g16_stamp_value(engine, work->ordinal));
+	return agx_g16_stamp_reached(stamp, agx_g16_stamp_value(engine, work->ordinal));
 }
 
 /* The engine is done with it, though its timestamps may not be stored yet. */
 bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_engine engine)
 {
-	return agx_g16_work_reached(work, engine,
-				    READ_ONCE(agx_g16_lane_memory(work->lanes, engine)->stamp));
+	return agx_g16_work_reached(work, engine, agx_g16_lane_stamp(work->lanes, engine));
 }
 
 /* A time that the firmware writes as a work ends. All renders of a queue have the same cell. */
@@ -207,7 +204,7 @@ bool agx_g16_work_is_finished(const struct agx_g16_work *work)
 	agx_g16_for_each_engine(engine, work->command->kind) {
 		const __le32 *driver_stamp = work->pages.cpu + agx_g16_driver_stamps[engine];
 
-		if (!agx_g16_work_reached(work, engine, READ_ONCE(*driver_stamp)) ||
+		if (!agx_g16_work_reached(work, engine, le32_to_cpu(READ_ONCE(*driver_stamp))) ||
 		    !agx_g16_work_left_engine(work, engine))
 			return false;
 	}

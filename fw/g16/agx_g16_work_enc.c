@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+/**
+ * DOC: What M4 works have in common
+ *
+ * The stamps, the timestamp operations and the barriers are alike on all three engines.
+ */
+
 #include "fw/g16/agx_g16_work_enc.h"
 
 struct agx_g16_work_id agx_g16_work_identify(const struct agx_g16_lane_args *lane,

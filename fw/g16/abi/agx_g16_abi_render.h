@@ -276,7 +276,6 @@ AGX_ASSERT_OFFSETS(struct agx_g16_fragment_microseq, finish.unk_335, 0x335, fini
  */
 #define AGX_G16_RENDER_VERTEX_PAGE	0
 #define AGX_G16_RENDER_FRAGMENT_PAGE	2
-#define AGX_G16_RENDER_ALIAS_SIZE	(2 * AGX_G16_PAGE_SIZE)
 
 #define AGX_G16_RENDER_RECORD_SIZE	0x40
 
