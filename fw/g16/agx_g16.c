@@ -153,6 +153,8 @@ static void agx_g16_show_stats_locked(struct agx_fw *fw, struct seq_file *seq)
 {
 	struct agx_g16 *g16 = to_agx_g16(fw);
 
+	lockdep_assert_held(&fw->lock);
+
 	seq_printf(seq, "recoveries: %llu\n", g16->halt.recoveries);
 	seq_printf(seq, "aborted_commands: %zu\n", list_count_nodes(&g16->halt.aborted));
 	agx_g16_show_stock(seq, "firmware_queues", &g16->lanes);

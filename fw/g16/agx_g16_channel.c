@@ -51,6 +51,8 @@ bool agx_g16_channel_passed_locked(struct agx_g16 *g16, struct agx_channel *chan
 
 bool agx_g16_channel_has_room_locked(struct agx_g16 *g16, struct agx_channel *channel)
 {
+	lockdep_assert_held(&g16->base.lock);
+
 	return channel->sent < AGX_G16_CHANNEL_LIMIT ||
 	       agx_g16_channel_passed_locked(g16, channel,
 					     channel->sent + 1 - AGX_G16_CHANNEL_LIMIT);
@@ -82,6 +84,8 @@ union agx_abi_control_record *agx_g16_control_next_locked(struct agx_g16 *g16)
 {
 	struct agx_channel *channel = &g16->channels[AGX_G16_CONTROL_CHANNEL];
 	union agx_abi_control_record *records = channel->ring;
+
+	lockdep_assert_held(&g16->base.lock);
 
 	if (agx_fw_failure(&g16->base) || !agx_g16_channel_has_room_locked(g16, channel))
 		return NULL;

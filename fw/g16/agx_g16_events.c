@@ -37,6 +37,8 @@ static void agx_g16_note_halt(struct agx_g16 *g16, const struct agx_g16_event_ha
 {
 	u64 count = le64_to_cpu(event->halt_count) + 1;
 
+	lockdep_assert_held(&g16->irq_lock);
+
 	/* The event can come after the recovery that it belongs to. */
 	if (count && count <= g16->halt.handled)
 		return;
@@ -64,6 +66,8 @@ static int agx_g16_rx_write_index(struct agx_g16 *g16, enum agx_g16_rx_ring ring
 /* Nobody has decoded the log, trace and statistics records. */
 static void agx_g16_drop_diagnostics(struct agx_g16 *g16)
 {
+	lockdep_assert_held(&g16->irq_lock);
+
 	for (int ring = AGX_G16_RX_LOG; ring < AGX_G16_RX_RINGS; ring++) {
 		int write = agx_g16_rx_write_index(g16, ring);
 
@@ -107,6 +111,8 @@ static bool agx_g16_drain_events(struct agx_g16 *g16, union agx_g16_event *event
 {
 	int write = agx_g16_rx_write_index(g16, AGX_G16_RX_EVENT);
 
+	lockdep_assert_held(&g16->irq_lock);
+
 	/* The records are read after the index. */
 	dma_rmb();
 
@@ -143,6 +149,8 @@ bool agx_g16_report_finished_locked(struct agx_g16 *g16, struct agx_g16_lanes *l
 				    enum agx_command_kind kind)
 {
 	struct agx_g16_work *work, *next;
+
+	lockdep_assert_held(&g16->irq_lock);
 
 	list_for_each_entry_safe(work, next, &lanes->running[kind], link) {
 		if (work->suspect)
@@ -238,7 +246,7 @@ static struct agx_g16_tiler *agx_g16_fail_render(struct agx_g16 *g16, struct agx
 
 	guard(spinlock_irq)(&g16->irq_lock);
 
-	work = agx_g16_lane_find_running(lanes, AGX_ENGINE_FRAGMENT, stamp_value);
+	work = agx_g16_lane_find_running(g16, lanes, AGX_ENGINE_FRAGMENT, stamp_value);
 	if (!work)
 		return NULL;
 

@@ -90,6 +90,8 @@ bool agx_g16_lanes_forget_locked(struct agx_g16 *g16)
 {
 	struct agx_g16_lanes *lanes, *next;
 
+	lockdep_assert_held(&g16->base.lock);
+
 	list_for_each_entry_safe(lanes, next, &g16->forgetting, forget_link)
 		agx_g16_lanes_forget_one(g16, lanes);
 
@@ -145,6 +147,8 @@ struct agx_g16_lanes *agx_g16_lanes_get_locked(struct agx_g16 *g16, struct agx_b
 {
 	struct agx_g16_lanes *lanes = to_agx_g16_lanes(agx_stock_share_locked(borrower));
 
+	lockdep_assert_held(&g16->base.lock);
+
 	if (!lanes->jobs++) {
 		lanes->event_group = ffz(g16->event_groups);
 		g16->event_group_lanes[lanes->event_group] = lanes;
@@ -159,6 +163,8 @@ struct agx_g16_lanes *agx_g16_lanes_get_locked(struct agx_g16 *g16, struct agx_b
 
 void agx_g16_lanes_put_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes)
 {
+	lockdep_assert_held(&g16->base.lock);
+
 	if (!--lanes->jobs) {
 		g16->event_groups &= ~BIT(lanes->event_group);
 
@@ -172,6 +178,8 @@ void agx_g16_lanes_put_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes)
 /* Initialises the memory for a new borrower. False while the firmware knows the old one. */
 bool agx_g16_lanes_build_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes, u32 priority)
 {
+	lockdep_assert_held(&g16->base.lock);
+
 	if (lanes->built)
 		return true;
 
@@ -266,11 +274,12 @@ struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event
 	return g16->event_group_lanes[index / AGX_ENGINES];
 }
 
-/* Under &agx_g16.irq_lock. */
-struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
+struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
 					       enum agx_engine engine, u32 stamp_value)
 {
 	struct agx_g16_work *work;
+
+	lockdep_assert_held(&g16->irq_lock);
 
 	list_for_each_entry(work, &lanes->running[agx_g16_engine_kind(engine)], link)
 		if (agx_g16_stamp_value(engine, work->ordinal) == stamp_value)
@@ -313,6 +322,8 @@ void agx_g16_lanes_announce_locked(struct agx_g16 *g16, struct agx_g16_lanes *la
 				   unsigned long kinds)
 {
 	unsigned int kind;
+
+	lockdep_assert_held(&g16->base.lock);
 
 	/* The items come before the write indices. */
 	dma_wmb();

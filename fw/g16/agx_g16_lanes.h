@@ -116,7 +116,7 @@ bool agx_g16_lane_passed(const struct agx_g16_lanes *lanes, enum agx_engine engi
 u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_engine engine);
 struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event_slot,
 						  enum agx_engine *engine);
-struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16_lanes *lanes,
+struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
 					       enum agx_engine engine, u32 stamp_value);
 void agx_g16_lanes_announce_locked(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
 				   unsigned long kinds);

@@ -200,7 +200,7 @@ static int agx_g16_check_tiler(struct agx_g16_queue *queue)
 	    !agx_g16_work_left_engine(first, AGX_ENGINE_VERTEX))
 		return -EBUSY;
 
-	return agx_g16_tiler_check_scenes(tiler);
+	return agx_g16_tiler_check_scenes_locked(tiler);
 }
 
 /* Returns 0 if the command can be staged now, -EBUSY if later, and another error if never. */

@@ -148,6 +148,8 @@ int agx_g16_acquire_locked(struct agx_fw_queue *base, unsigned long kinds)
 	struct agx_g16_vm *vm = queue->vm;
 	unsigned int kind;
 
+	lockdep_assert_held(&queue->g16->base.lock);
+
 	if (err)
 		return err;
 
@@ -167,6 +169,8 @@ void agx_g16_release_locked(struct agx_fw_queue *base, unsigned long kinds)
 	struct agx_g16_queue *queue = to_agx_g16_queue(base);
 	struct agx_g16_vm *vm = queue->vm;
 	unsigned int kind;
+
+	lockdep_assert_held(&queue->g16->base.lock);
 
 	for_each_set_bit(kind, &kinds, AGX_COMMAND_KINDS) {
 		agx_context_put(agx_g16_vm_context(vm, kind));

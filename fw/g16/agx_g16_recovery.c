@@ -183,7 +183,7 @@ static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 		return true;
 
 	scoped_guard(spinlock_irq, &g16->irq_lock) {
-		work = agx_g16_lane_find_running(lanes, engine, stamp_value);
+		work = agx_g16_lane_find_running(g16, lanes, engine, stamp_value);
 		if (!work)
 			return false;
 
@@ -290,6 +290,8 @@ void agx_g16_recover_locked(struct agx_g16 *g16)
 {
 	const char *why;
 
+	lockdep_assert_held(&g16->base.lock);
+
 	if (!READ_ONCE(agx_g16_halt_recovery) || agx_conservative) {
 		agx_g16_halt_is_fatal_locked(g16);
 		return;
@@ -363,6 +365,8 @@ enum agx_activity agx_g16_judge_suspects_locked(struct agx_g16 *g16, struct agx_
 	enum agx_activity activity = AGX_IDLE;
 	struct agx_g16_work *work;
 
+	lockdep_assert_held(&g16->base.lock);
+
 	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++) {
 		while ((work = agx_g16_oldest_suspect(g16, lanes, kind))) {
 			enum agx_activity waiting = agx_g16_judge(g16, work);
@@ -384,6 +388,8 @@ void agx_g16_keep_aborted_locked(struct agx_g16 *g16, struct agx_g16_work *work)
 	enum agx_command_kind kind = work->command->kind;
 	struct agx_g16_vm *vm = work->queue->vm;
 	bool bounded;
+
+	lockdep_assert_held(&g16->base.lock);
 
 	list_add_tail(&work->link, &g16->halt.aborted);
 	work->command->kept = true;

@@ -201,6 +201,8 @@ bool agx_g16_tiler_grow_locked(struct agx_g16_tiler *tiler)
 	struct agx_fw_vm *vm = &agx_g16_tiler_vm(tiler)->base;
 	u32 blocks = vm->fw->events->tvb_grow(vm->fw->listener, vm->tvb, tiler->blocks);
 
+	lockdep_assert_held(tiler->item.borrower->stock->lock);
+
 	if (blocks == tiler->blocks)
 		return false;
 
@@ -219,6 +221,8 @@ u32 agx_g16_tiler_begin_locked(struct agx_g16_tiler *tiler, const struct agx_g16
 {
 	struct agx_g16_tvb_memory *memory = tiler->pages.cpu;
 	u32 scene = find_next_zero_bit(tiler->scenes, AGX_G16_TVB_SCENES, tiler->next_scene);
+
+	lockdep_assert_held(tiler->item.borrower->stock->lock);
 
 	if (scene == AGX_G16_TVB_SCENES)
 		scene = find_first_zero_bit(tiler->scenes, AGX_G16_TVB_SCENES);
@@ -239,6 +243,8 @@ u32 agx_g16_tiler_end_locked(struct agx_g16_tiler *tiler, const struct agx_g16_w
 	u32 count = le32_to_cpu(READ_ONCE(memory->scenes[work->scene].partial_renders));
 	u32 before = tiler->partial_renders[work->scene];
 
+	lockdep_assert_held(tiler->item.borrower->stock->lock);
+
 	tiler->partial_renders[work->scene] = count;
 	__clear_bit(work->scene, tiler->scenes);
 	if (tiler->first_render == work)
@@ -251,14 +257,18 @@ u32 agx_g16_tiler_end_locked(struct agx_g16_tiler *tiler, const struct agx_g16_w
 /* An aborted render never gives its scene back. */
 void agx_g16_tiler_keep_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work)
 {
+	lockdep_assert_held(tiler->item.borrower->stock->lock);
+
 	tiler->kept_scenes++;
 	if (tiler->first_render == work)
 		tiler->first_render = NULL;
 }
 
 /* Returns 0 if a scene is free now, -EBUSY if later, and -ENOMEM if never. */
-int agx_g16_tiler_check_scenes(const struct agx_g16_tiler *tiler)
+int agx_g16_tiler_check_scenes_locked(const struct agx_g16_tiler *tiler)
 {
+	lockdep_assert_held(tiler->item.borrower->stock->lock);
+
 	if (!bitmap_full(tiler->scenes, AGX_G16_TVB_SCENES))
 		return 0;
 

@@ -57,6 +57,6 @@ bool agx_g16_tiler_grow_locked(struct agx_g16_tiler *tiler);
 u32 agx_g16_tiler_begin_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work);
 u32 agx_g16_tiler_end_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work);
 void agx_g16_tiler_keep_locked(struct agx_g16_tiler *tiler, const struct agx_g16_work *work);
-int agx_g16_tiler_check_scenes(const struct agx_g16_tiler *tiler);
+int agx_g16_tiler_check_scenes_locked(const struct agx_g16_tiler *tiler);
 
 #endif /* AGX_G16_TILER_H */

@@ -229,6 +229,8 @@ bool agx_g16_work_is_released_locked(struct agx_g16 *g16, const struct agx_g16_w
 	const struct agx_g16_notifier *notifier = work->pages.cpu +
 						  agx_g16_slot_shapes[kind].notifier;
 
+	lockdep_assert_held(&g16->base.lock);
+
 	if (READ_ONCE(notifier->linked))
 		return false;
 
