@@ -24,7 +24,6 @@
 #include "fw/g16/agx_g16_tiler.h"
 #include "fw/g16/agx_g16_vm.h"
 #include "fw/g16/agx_g16_work.h"
-#include "mmu/agx_pgtable.h"
 
 /* Client work at the two higher priorities has not been tried. */
 #define AGX_G16_PRIORITY_MEDIUM	2
@@ -282,7 +281,7 @@ static void agx_g16_recycle(struct agx_g16_work *work)
 
 	/* Only a render that ran to its end is known to leave a tile map that the next can use. */
 	if (command->error)
-		memset(work->scratch->pages.cpu, 0, work->scratch->pages.count << AGX_PAGE_SHIFT);
+		agx_pages_zero(work->queue->g16->base.mmu, &work->scratch->pages);
 
 	agx_scratch_put_locked(command->reservation, work->scratch);
 	agx_stock_put_locked(&work->item);
