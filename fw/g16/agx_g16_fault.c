@@ -3,11 +3,11 @@
 /**
  * DOC: M4 faults and hangs
  *
- * The firmware halts on an MMU fault, and on a lock-up that it notices. Only then
- * is the GPU sure to be powered, so only then are its fault registers read. A
- * shader that never ends is not reported at all.
+ * The firmware halts on an MMU fault, and on a lock-up that it notices. A shader
+ * that never ends is not reported at all. The GPU is sure to be powered only if a
+ * halt has caught it at work, so only then are its fault registers read.
  *
- * Neither names a job. This file finds the likeliest one, for the user's sake.
+ * No report names a job. This file finds the likeliest one, for the user's sake.
  */
 
 #include <linux/bitfield.h>
@@ -64,6 +64,30 @@ static const struct agx_g16_work *agx_g16_lane_head(struct agx_g16_lanes *lanes,
 			return work;
 
 	return NULL;
+}
+
+/*
+ * For a halted firmware, which may have had the GPU off. A work that it has taken up and not
+ * finished shows otherwise. One that was merely published may have come after the halt.
+ */
+bool agx_g16_halt_caught_work_locked(struct agx_g16 *g16)
+{
+	struct agx_g16_lanes *lanes;
+
+	lockdep_assert_held(&g16->base.lock);
+	guard(spinlock_irq)(&g16->irq_lock);
+
+	list_for_each_entry(lanes, &g16->busy, busy_link) {
+		for (int engine = 0; engine < AGX_ENGINES; engine++) {
+			const struct agx_g16_work *work = agx_g16_lane_head(lanes, engine);
+
+			if (work && (agx_g16_lane_fetched(lanes, engine, work->ring_end[engine]) ||
+				     agx_g16_work_left_channel_locked(g16, work, engine)))
+				return true;
+		}
+	}
+
+	return false;
 }
 
 /*
@@ -128,10 +152,14 @@ void agx_g16_report_halt_locked(struct agx_g16 *g16, const struct agx_fault *fau
 void agx_g16_halt_is_fatal_locked(struct agx_g16 *g16)
 {
 	void __iomem *sgx = agx_g16_boot_sgx(g16->boot);
-	struct agx_fault fault = agx_g16_fault_decode(lo_hi_readq(sgx + AGX_G16_SGX_FAULT_STATUS),
-						      lo_hi_readq(sgx + AGX_G16_SGX_FAULT_ADDRESS));
+	bool powered = agx_g16_halt_caught_work_locked(g16);
+	struct agx_fault fault;
 
-	agx_g16_report_halt_locked(g16, &fault);
+	if (powered)
+		fault = agx_g16_fault_decode(lo_hi_readq(sgx + AGX_G16_SGX_FAULT_STATUS),
+					     lo_hi_readq(sgx + AGX_G16_SGX_FAULT_ADDRESS));
+
+	agx_g16_report_halt_locked(g16, powered ? &fault : NULL);
 	if (agx_fw_fail(&g16->base, AGX_FAILURE_HALT))
 		dev_err(g16->base.dev, "halt recovery is switched off\n");
 }

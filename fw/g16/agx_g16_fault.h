@@ -13,6 +13,7 @@ struct agx_fw;
 struct agx_g16;
 
 struct agx_fault agx_g16_fault_decode(u64 status, u64 address);
+bool agx_g16_halt_caught_work_locked(struct agx_g16 *g16);
 void agx_g16_report_halt_locked(struct agx_g16 *g16, const struct agx_fault *fault);
 void agx_g16_halt_is_fatal_locked(struct agx_g16 *g16);
 const struct agx_command *agx_g16_find_hung_locked(struct agx_fw *fw);

@@ -158,7 +158,7 @@ static void agx_g16_mark_suspects(struct agx_g16 *g16, const struct agx_fault *f
 					continue;
 
 				work->suspect = true;
-				if (fault->valid && fault->context == work->context_slot &&
+				if (fault && fault->valid && fault->context == work->context_slot &&
 				    !agx_g16_work_left_engine(work, agx_g16_last_engine(kind)))
 					work->command->error = -EIO;
 			}
@@ -248,30 +248,28 @@ static void agx_g16_resume(struct agx_g16 *g16, u64 count)
 	WRITE_ONCE(halt->pending, false);
 }
 
-/* Returns NULL, or why the firmware cannot go on. */
-static const char *agx_g16_handshake(struct agx_g16 *g16)
+/* Returns NULL, or why the firmware cannot go on. @fault is NULL if the registers were not read. */
+static const char *agx_g16_handshake(struct agx_g16 *g16, const struct agx_fault *fault)
 {
-	struct agx_fault fault;
 	u64 count, event_count;
 
 	if (!agx_g16_await_phase(g16, AGX_G16_PHASE_RUNNING, AGX_G16_PHASE_HALTED)) {
 		if (!agx_fw_failure(&g16->base))
-			agx_g16_report_halt_locked(g16, NULL);
+			agx_g16_report_halt_locked(g16, fault);
 		return "the firmware did not begin the handshake";
 	}
 
 	count = agx_g16_halt_count(g16);
-	fault = agx_g16_read_fault_banks(g16);
 	read_poll_timeout(agx_g16_read_event_count, event_count, event_count,
 			  AGX_G16_PHASE_POLL_US, AGX_G16_EVENT_TIMEOUT_US, false, g16);
-	agx_g16_report_halt_locked(g16, &fault);
+	agx_g16_report_halt_locked(g16, fault);
 
 	if (count <= g16->halt.handled || (event_count && event_count != count))
 		return "the count of halts is wrong";
 	if (agx_g16_recovering_too_often(&g16->halt))
 		return "there have been " __stringify(AGX_G16_RECOVERY_BURST) " in ten seconds";
 
-	agx_g16_mark_suspects(g16, &fault);
+	agx_g16_mark_suspects(g16, fault);
 	if (!agx_g16_read_list(g16))
 		return "the firmware listed an unknown work";
 
@@ -288,7 +286,9 @@ static const char *agx_g16_handshake(struct agx_g16 *g16)
 /* Deals with a pending halt. Holding &agx_fw.lock meanwhile is what stops publishing. */
 void agx_g16_recover_locked(struct agx_g16 *g16)
 {
+	struct agx_fault fault;
 	const char *why;
+	bool powered;
 
 	lockdep_assert_held(&g16->base.lock);
 
@@ -297,7 +297,12 @@ void agx_g16_recover_locked(struct agx_g16 *g16)
 		return;
 	}
 
-	why = agx_g16_handshake(g16);
+	/* At once: the fault is worth knowing even if the handshake never begins. */
+	powered = agx_g16_halt_caught_work_locked(g16);
+	if (powered)
+		fault = agx_g16_read_fault_banks(g16);
+
+	why = agx_g16_handshake(g16, powered ? &fault : NULL);
 	if (why && agx_fw_fail(&g16->base, AGX_FAILURE_HALT))
 		dev_err(g16->base.dev, "cannot recover from the halt: %s\n", why);
 }

@@ -235,6 +235,65 @@ TEST_OF_KIND_IF(recovery, unpaced_storm_wedges_the_device, TEST_FINAL, RECOVERY)
 	note("wedged at fault %u", faults);
 }
 
+/* The GPU may have no power, and the model reports any read of its registers then. */
+static void check_idle_halt_event(void)
+{
+	struct client *c = client_warm();
+	int log = log_open(), reason = log_open();
+
+	driver_settle();
+	model_set("trigger=stray_halt_event");
+	WAIT_UNTIL(device_is_wedged(c));
+	expect_wedged(c, log);
+	CHECK(strstr(log_read(reason, LOG_ERR), "the fault registers were not read"));
+}
+
+TEST_OF_KIND_IF(recovery, idle_halt_event_reads_no_register, TEST_FINAL, RECOVERY)
+{
+	check_idle_halt_event();
+}
+
+TEST_OF_KIND_IF(recovery, idle_halt_event_reads_none_with_recovery_off, TEST_FINAL, RECOVERY)
+{
+	param_set("halt_recovery", 0);
+	check_idle_halt_event();
+}
+
+/* A fault, after which the firmware does what @options say, and the driver gives it up. */
+static void check_given_up(const char *options, const char *why)
+{
+	struct client *c = client_warm();
+	int log = log_open(), reason = log_open();
+	const char *text;
+
+	model_set("inject=fault %s", options);
+	CHECK_EQ(run(c, command_create(c, COMPUTE)), EIO);
+	expect_wedged(c, log);
+	text = log_read(reason, LOG_ERR);
+	CHECK(strstr(text, "read at 0xdead0000"));
+	CHECK(strstr(text, why));
+}
+
+TEST_OF_KIND_IF(recovery, missing_handshake_wedges_the_device, TEST_FINAL, RECOVERY)
+{
+	check_given_up("halt_phase=missing", "did not begin the handshake");
+}
+
+TEST_OF_KIND_IF(recovery, miscounted_event_wedges_the_device, TEST_FINAL, RECOVERY)
+{
+	check_given_up("halt_event=bad_count", "the count of halts is wrong");
+}
+
+TEST_OF_KIND_IF(recovery, unknown_work_wedges_the_device, TEST_FINAL, RECOVERY)
+{
+	check_given_up("halt_list=unknown", "listed an unknown work");
+}
+
+TEST_OF_KIND_IF(recovery, halt_during_the_reset_wedges_the_device, TEST_FINAL, RECOVERY)
+{
+	check_given_up("recovery=bad_count", "halted again");
+}
+
 TEST_OF_KIND_IF(recovery, keeping_too_much_wedges_the_device, TEST_FINAL, RECOVERY)
 {
 	struct client *observer = client_open();
