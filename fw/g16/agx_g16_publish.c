@@ -158,6 +158,7 @@ static void agx_g16_stage_render(struct agx_g16_work *work)
 	work->lanes->order.tracks[AGX_RENDER].items += args.init_tvb;
 	work->scene = agx_g16_tiler_begin_locked(tiler, work);
 	args.scene = work->scene;
+	work->earlier_end_time = agx_g16_render_end_time(work);
 
 	agx_g16_render_scratch_reset(work->scratch->pages.cpu, &command->render);
 	agx_g16_render_encode(work->pages.cpu, &command->render, &args, &vertex, &fragment);
@@ -178,7 +179,6 @@ static void agx_g16_stage(struct agx_g16_queue *queue, struct agx_command *comma
 	work->scratch = agx_scratch_take_locked(command->reservation);
 	work->sequence = ++g16->published[command->kind];
 	work->context_slot = agx_context_slot(agx_g16_vm_context(queue->vm, command->kind));
-	work->earlier_end_time = agx_g16_work_end_time(work);
 
 	if (command->kind == AGX_RENDER)
 		agx_g16_stage_render(work);

@@ -307,6 +307,16 @@ void agx_g16_recover_locked(struct agx_g16 *g16)
 		dev_err(g16->base.dev, "cannot recover from the halt: %s\n", why);
 }
 
+/* A compute work's end time says nothing: it may stay in the firmware's cache. */
+static bool agx_g16_work_has_run(struct agx_g16 *g16, const struct agx_g16_work *work)
+{
+	if (!agx_g16_work_is_finished(work) || !agx_g16_work_is_released_locked(g16, work))
+		return false;
+
+	return work->command->kind == AGX_COMPUTE ||
+	       agx_g16_render_end_time(work) != work->earlier_end_time;
+}
+
 /* The firmware has moved past it, whether by running it or not. */
 static bool agx_g16_work_is_behind(struct agx_g16 *g16, const struct agx_g16_work *work)
 {
@@ -325,8 +335,7 @@ static enum agx_activity agx_g16_judge(struct agx_g16 *g16, struct agx_g16_work 
 {
 	unsigned int grace_ms = work->listed ? AGX_G16_LISTED_GRACE_MS : AGX_G16_UNLISTED_GRACE_MS;
 
-	if (agx_g16_work_is_finished(work) && agx_g16_work_is_released_locked(g16, work) &&
-	    agx_g16_work_end_time(work) != work->earlier_end_time)
+	if (agx_g16_work_has_run(g16, work))
 		return AGX_IDLE;
 
 	if (!agx_g16_work_is_behind(g16, work))

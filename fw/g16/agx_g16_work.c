@@ -187,16 +187,13 @@ bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_engine e
 	return agx_g16_work_reached(work, engine, agx_g16_lane_stamp(work->lanes, engine));
 }
 
-/* A time that the firmware writes as a work ends. All renders of a queue have the same cell. */
-u64 agx_g16_work_end_time(const struct agx_g16_work *work)
+/* A time that the firmware writes as a render ends. All renders of a queue have the same cell. */
+u64 agx_g16_render_end_time(const struct agx_g16_work *work)
 {
-	const struct agx_g16_compute_slot *slot = work->pages.cpu;
+	const struct agx_g16_lane_memory *lane = agx_g16_lane_memory(work->lanes,
+								     AGX_ENGINE_FRAGMENT);
 
-	if (work->command->kind == AGX_COMPUTE)
-		return le64_to_cpu(READ_ONCE(slot->end_time));
-
-	return le64_to_cpu(READ_ONCE(agx_g16_lane_memory(work->lanes,
-							 AGX_ENGINE_FRAGMENT)->end_time));
+	return le64_to_cpu(READ_ONCE(lane->end_time));
 }
 
 bool agx_g16_work_is_finished(const struct agx_g16_work *work)

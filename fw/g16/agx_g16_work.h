@@ -31,7 +31,7 @@ struct agx_space;
  * @items: what it added to &agx_g16_track.items
  * @ring_end: for each of its engines, the lane's index after its work
  * @tickets: and the ticket of the channel slot that announced it
- * @earlier_end_time: agx_g16_work_end_time() before it ran
+ * @earlier_end_time: a render's agx_g16_render_end_time() before it ran
  * @suspect: it was unfinished at a halt; written under both locks
  * @listed: and the firmware said that it was running
  * @aborted: and it never completed
@@ -76,7 +76,7 @@ size_t agx_g16_work_size(enum agx_command_kind kind);
 int agx_g16_works_prepare(struct agx_space *space, enum agx_command_kind kind);
 
 bool agx_g16_work_left_engine(const struct agx_g16_work *work, enum agx_engine engine);
-u64 agx_g16_work_end_time(const struct agx_g16_work *work);
+u64 agx_g16_render_end_time(const struct agx_g16_work *work);
 bool agx_g16_work_is_finished(const struct agx_g16_work *work);
 bool agx_g16_work_left_channel_locked(struct agx_g16 *g16, const struct agx_g16_work *work,
 				      enum agx_engine engine);

@@ -125,15 +125,35 @@ TEST_OF_KIND_IF(recovery, every_form_of_halt, TEST_FAULTING, RECOVERY)
 	}
 }
 
-TEST_OF_KIND_IF(recovery, halt_with_nothing_outstanding, TEST_FAULTING, RECOVERY)
+static void halt_and_recover(void)
 {
 	struct counter recoveries = counter_start("recoveries");
-	struct client *c = client_warm();
 
 	pace();
 	model_set("trigger=halt");
 	WAIT_UNTIL(counted(recoveries));
+}
+
+TEST_OF_KIND_IF(recovery, halt_with_nothing_outstanding, TEST_FAULTING, RECOVERY)
+{
+	struct client *c = client_warm();
+
+	halt_and_recover();
 	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
+}
+
+TEST_OF_KIND_IF(recovery, queued_compute_survives_with_cached_times, TEST_FAULTING, RECOVERY)
+{
+	struct client *c = client_warm();
+	u32 queued;
+
+	model_set("pause=1 cached_times=1");
+	queued = submit(c, c->queue, command_create(c, COMPUTE), 0);
+	wait_in_flight(1);
+	halt_and_recover();
+	model_set("pause=0");
+	CHECK_EQ(sync_result(c, queued), 0);
+	model_set("cached_times=0");
 }
 
 struct desktop {
