@@ -231,8 +231,7 @@ static struct agx_g16_lanes *agx_g16_find_fragment_lane(struct agx_g16 *g16, u32
 	enum agx_engine engine;
 	struct agx_g16_lanes *lanes = agx_g16_lanes_of_event_slot(g16, event_slot, &engine);
 
-	if (!lanes || engine != AGX_ENGINE_FRAGMENT || !lanes->lanes[engine].announced ||
-	    agx_g16_lane_args(lanes, engine).event_slot != event_slot)
+	if (!lanes || engine != AGX_ENGINE_FRAGMENT || !lanes->lanes[engine].announced)
 		return NULL;
 
 	return lanes;

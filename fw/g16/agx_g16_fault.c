@@ -98,7 +98,7 @@ static unsigned int agx_g16_suspicion(const struct agx_g16_work *work, enum agx_
 				      const struct agx_fault *fault, u32 event_slot)
 {
 	bool faulted = fault && fault->valid && fault->context == work->context_slot;
-	bool named = agx_g16_lane_args(work->lanes, engine).event_slot == event_slot;
+	bool named = agx_g16_lane_event_slot(work->lanes, engine) == event_slot;
 	bool started = agx_g16_lane_fetched(work->lanes, engine, work->ring_end[engine]);
 	bool compute = engine == AGX_ENGINE_COMPUTE;
 

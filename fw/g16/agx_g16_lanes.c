@@ -20,9 +20,8 @@
 #include "fw/g16/agx_g16_work.h"
 #include "mmu/agx_pgtable.h"
 
-/* The first event slots are left to the start-up, as is the first uuid. */
-#define AGX_G16_FIRST_EVENT_SLOT	32
-#define AGX_G16_FIRST_UUID		2
+/* The first is the boot queue's. */
+#define AGX_G16_FIRST_UUID	2
 
 static_assert(AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * BITS_PER_TYPE(u32) == AGX_EVENT_SLOTS);
 
@@ -200,7 +199,7 @@ struct agx_g16_lane_args agx_g16_lane_args(const struct agx_g16_lanes *lanes,
 {
 	return (struct agx_g16_lane_args){
 		.va = agx_g16_lane_va(lanes->va, engine),
-		.event_slot = AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * lanes->event_group + engine,
+		.event_slot = agx_g16_lane_event_slot(lanes, engine),
 	};
 }
 
@@ -259,11 +258,12 @@ u64 agx_g16_lane_new_busy_ns(struct agx_g16_lanes *lanes, enum agx_engine engine
 	return (u64)ticks * NSEC_PER_MSEC / AGX_G16_TICKS_PER_MS;
 }
 
-/* The firmware queue that has this event slot or had it last, or NULL. */
+/* The firmware queue that has this event slot, or had it last and has had no other since. */
 struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event_slot,
 						  enum agx_engine *engine)
 {
 	u32 index = event_slot - AGX_G16_FIRST_EVENT_SLOT;
+	struct agx_g16_lanes *lanes;
 
 	lockdep_assert_held(&g16->base.lock);
 
@@ -271,7 +271,9 @@ struct agx_g16_lanes *agx_g16_lanes_of_event_slot(struct agx_g16 *g16, u32 event
 		return NULL;
 
 	*engine = index % AGX_ENGINES;
-	return g16->event_group_lanes[index / AGX_ENGINES];
+	lanes = g16->event_group_lanes[index / AGX_ENGINES];
+
+	return lanes && agx_g16_lane_event_slot(lanes, *engine) == event_slot ? lanes : NULL;
 }
 
 struct agx_g16_work *agx_g16_lane_find_running(struct agx_g16 *g16, struct agx_g16_lanes *lanes,

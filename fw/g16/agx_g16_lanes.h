@@ -10,6 +10,9 @@
 struct agx_g16;
 struct agx_g16_work;
 
+/* The event slots below this are left to the start-up. */
+#define AGX_G16_FIRST_EVENT_SLOT	32
+
 /**
  * struct agx_g16_lane - the host's view of one lane
  * @write: index of the next free entry of its ring
@@ -89,6 +92,11 @@ static inline struct agx_g16_lane_memory *agx_g16_lane_memory(const struct agx_g
 	struct agx_g16_queue_memory *memory = lanes->pages.cpu;
 
 	return &memory->lanes[engine];
+}
+
+static inline u32 agx_g16_lane_event_slot(const struct agx_g16_lanes *lanes, enum agx_engine engine)
+{
+	return AGX_G16_FIRST_EVENT_SLOT + AGX_ENGINES * lanes->event_group + engine;
 }
 
 /* The value of the last work that the lane's engine finished, or that a recovery moved past. */

@@ -297,8 +297,12 @@ static void agx_g16_retire_work(struct agx_g16 *g16, struct agx_g16_work *work)
 
 	track->retired++;
 	track->items -= work->items;
-	agx_g16_for_each_engine(engine, command->kind)
+	agx_g16_for_each_engine(engine, command->kind) {
+		u32 event_slot = agx_g16_lane_event_slot(work->lanes, engine);
+
+		g16->halt.retired_stamps[event_slot] = agx_g16_stamp_value(engine, work->ordinal);
 		command->busy_ns[engine] = agx_g16_lane_new_busy_ns(work->lanes, engine);
+	}
 
 	if (work->aborted)
 		agx_g16_keep_aborted_locked(g16, work);

@@ -170,22 +170,22 @@ static void agx_g16_mark_suspects(struct agx_g16 *g16, const struct agx_fault *f
 static bool agx_g16_mark_listed(struct agx_g16 *g16, u32 flags, u32 stamp_value)
 {
 	u32 event_slot = FIELD_GET(AGX_G16_HALT_EVENT_SLOT, flags);
+	/* The list may name the work that a lane finished last, though its slot has passed on. */
+	bool retired = stamp_value == g16->halt.retired_stamps[event_slot];
 	enum agx_engine engine;
 	struct agx_g16_lanes *lanes;
 	struct agx_g16_work *work;
 
 	lanes = agx_g16_lanes_of_event_slot(g16, event_slot, &engine);
 	if (!lanes)
-		return false;
-
-	/* The list may name the work that a lane finished last. */
+		return retired;
 	if (agx_g16_lane_stamp(lanes, engine) == stamp_value)
 		return true;
 
 	scoped_guard(spinlock_irq, &g16->irq_lock) {
 		work = agx_g16_lane_find_running(g16, lanes, engine, stamp_value);
 		if (!work)
-			return false;
+			return retired;
 
 		/* A bystander can tell that the fault was not its own. */
 		work->command->error = work->command->error ?: -ECANCELED;

@@ -4,6 +4,7 @@
 
 #include <linux/list.h>
 
+#include "fw/abi/agx_abi_queue.h"
 #include "fw/agx_backend.h"
 
 /* More recoveries than this in AGX_G16_RECOVERY_WINDOW_MS, and the device is given up. */
@@ -26,6 +27,7 @@ struct agx_g16_work;
  * @handled: the firmware's count of halts at the last recovery
  * @recoveries: how many there have been; under &agx_fw.lock
  * @times: the jiffies of the latest ones; under &agx_fw.lock
+ * @retired_stamps: for each event slot, the last work that retired with it; under &agx_fw.lock
  * @aborted: works whose memory is kept for good; under &agx_fw.lock
  *
  * From @pending to @handled, writers hold &agx_g16.irq_lock.
@@ -40,6 +42,7 @@ struct agx_g16_halt {
 	u64 handled;
 	u64 recoveries;
 	unsigned long times[AGX_G16_RECOVERY_BURST];
+	u32 retired_stamps[AGX_EVENT_SLOTS];
 	struct list_head aborted;
 };
 

@@ -169,7 +169,7 @@ static bool agx_g16_snapshot_barriers(struct agx_snapshot *snapshot,
 			continue;
 
 		producer = (le32_to_cpu(barrier->wait_event_slot) -
-			    agx_g16_lane_args(part->work->lanes, 0).event_slot) % AGX_ENGINES;
+			    agx_g16_lane_event_slot(part->work->lanes, 0)) % AGX_ENGINES;
 		stamp = agx_g16_lane_stamp(part->work->lanes, producer);
 		all_met &= agx_g16_stamp_reached(stamp, target);
 
@@ -226,8 +226,7 @@ static void agx_g16_snapshot_part(struct agx_g16 *g16, struct agx_snapshot *snap
 	agx_snapshot_hex(snapshot, "stamp", stamp);
 	agx_snapshot_hex(snapshot, "report_stamp", le32_to_cpu(READ_ONCE(*part->driver_stamp)));
 	agx_snapshot_number(snapshot, "context", work->context_slot);
-	agx_snapshot_number(snapshot, "event_slot",
-			    agx_g16_lane_args(work->lanes, engine).event_slot);
+	agx_snapshot_number(snapshot, "event_slot", agx_g16_lane_event_slot(work->lanes, engine));
 	agx_snapshot_text(snapshot, "ring", "%s", agx_g16_channel_names[channel->number]);
 	agx_snapshot_number(snapshot, "lane_position", work->ring_end[engine]);
 	agx_snapshot_number(snapshot, "lane_write", work->lanes->lanes[engine].write);

@@ -156,6 +156,24 @@ TEST_OF_KIND_IF(recovery, queued_compute_survives_with_cached_times, TEST_FAULTI
 	model_set("cached_times=0");
 }
 
+/* An idle queue's event slots go to the next queue that has a job. */
+TEST_OF_KIND_IF(recovery, list_may_name_the_last_holder_of_a_slot, TEST_FAULTING, RECOVERY)
+{
+	struct client *c = client_warm();
+	struct command cmd = command_create(c, COMPUTE);
+	u32 next = queue_create(c, DRM_ASAHI_PRIORITY_MEDIUM);
+
+	/* So that the two queues' stamps differ. */
+	for (int i = 0; i < 3; i++)
+		CHECK_EQ(run(c, cmd), 0);
+	driver_settle();
+
+	pace();
+	model_set("inject=fault halt_list=previous recovery=complete");
+	CHECK_EQ(sync_result(c, submit(c, next, cmd, 0)), EIO);
+	CHECK_EQ(run(c, cmd), 0);
+}
+
 struct desktop {
 	atomic_uint frames;
 	atomic_uint failed;
