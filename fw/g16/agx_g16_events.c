@@ -63,7 +63,10 @@ static int agx_g16_rx_write_index(struct agx_g16 *g16, enum agx_g16_rx_ring ring
 	return -EPROTO;
 }
 
-/* Nobody has decoded the log, trace and statistics records. */
+/*
+ * Nobody has decoded the log, trace and statistics records. One of the last kind comes with a
+ * halt, but counts for nothing unless the phase changes too, and every poll reads that.
+ */
 static void agx_g16_drop_diagnostics(struct agx_g16 *g16)
 {
 	lockdep_assert_held(&g16->irq_lock);
@@ -126,14 +129,47 @@ static bool agx_g16_drain_events(struct agx_g16 *g16, union agx_g16_event *event
 	return false;
 }
 
-/* For a halted firmware, which has forgotten them. Under &agx_g16.irq_lock. */
+static struct agx_g16_lanes *agx_g16_find_fragment_lane(struct agx_g16 *g16, u32 event_slot)
+{
+	enum agx_engine engine;
+	struct agx_g16_lanes *lanes = agx_g16_lanes_of_event_slot(g16, event_slot, &engine);
+
+	if (!lanes || engine != AGX_ENGINE_FRAGMENT || !lanes->lanes[engine].announced)
+		return NULL;
+
+	return lanes;
+}
+
+/* The render will complete as if all were well: this event is the only sign that it is not. */
+static struct agx_g16_work *agx_g16_fail_render(struct agx_g16 *g16,
+						const struct agx_abi_event_tvb_limit *event)
+{
+	struct agx_g16_lanes *lanes;
+	struct agx_g16_work *work;
+
+	lanes = agx_g16_find_fragment_lane(g16, le32_to_cpu(event->event_slot));
+	if (!lanes)
+		return NULL;
+
+	work = agx_g16_lane_find_running(g16, lanes, AGX_ENGINE_FRAGMENT,
+					 le32_to_cpu(event->stamp_value));
+	if (work)
+		work->command->error = work->command->error ?: -ENOMEM;
+
+	return work;
+}
+
+/* For a halted firmware, which wants no answer any more. Under both locks. */
 void agx_g16_drop_requests_locked(struct agx_g16 *g16)
 {
 	union agx_g16_event event;
 
 	agx_g16_drop_diagnostics(g16);
-	for (int i = 0; i < AGX_EVENT_RECORDS && agx_g16_drain_events(g16, &event); i++)
+	for (int i = 0; i < AGX_EVENT_RECORDS && agx_g16_drain_events(g16, &event); i++) {
+		if (le32_to_cpu(event.type) == AGX_EVENT_TVB_LIMIT)
+			agx_g16_fail_render(g16, &event.tvb_limit);
 		agx_g16_consume_event(g16);
+	}
 }
 
 void agx_g16_report_work_locked(struct agx_g16 *g16, struct agx_g16_work *work)
@@ -226,33 +262,6 @@ static struct agx_g16_tiler *agx_g16_answer_growth(struct agx_g16 *g16,
 	return tiler;
 }
 
-static struct agx_g16_lanes *agx_g16_find_fragment_lane(struct agx_g16 *g16, u32 event_slot)
-{
-	enum agx_engine engine;
-	struct agx_g16_lanes *lanes = agx_g16_lanes_of_event_slot(g16, event_slot, &engine);
-
-	if (!lanes || engine != AGX_ENGINE_FRAGMENT || !lanes->lanes[engine].announced)
-		return NULL;
-
-	return lanes;
-}
-
-/* The render will complete as if all were well: this event is the only sign that it is not. */
-static struct agx_g16_tiler *agx_g16_fail_render(struct agx_g16 *g16, struct agx_g16_lanes *lanes,
-						 u32 stamp_value)
-{
-	struct agx_g16_work *work;
-
-	guard(spinlock_irq)(&g16->irq_lock);
-
-	work = agx_g16_lane_find_running(g16, lanes, AGX_ENGINE_FRAGMENT, stamp_value);
-	if (!work)
-		return NULL;
-
-	work->command->error = work->command->error ?: -ENOMEM;
-	return agx_g16_vm_tiler(work->queue->vm);
-}
-
 /* Returns false if there can be no answer, since that would need the address of a lane. */
 static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_abi_event_tvb_limit *event,
 				 union agx_abi_control_record *reply, struct agx_g16_tiler **tiler)
@@ -260,10 +269,14 @@ static bool agx_g16_answer_limit(struct agx_g16 *g16, const struct agx_abi_event
 	u32 event_slot = le32_to_cpu(event->event_slot);
 	struct agx_g16_lanes *lanes = agx_g16_find_fragment_lane(g16, event_slot);
 	u32 stamp_value = le32_to_cpu(event->stamp_value);
+	struct agx_g16_work *work;
 	u64 lane_va;
 
-	*tiler = lanes ? agx_g16_fail_render(g16, lanes, stamp_value) : NULL;
-	if (!*tiler)
+	scoped_guard(spinlock_irq, &g16->irq_lock)
+		work = agx_g16_fail_render(g16, event);
+
+	*tiler = work ? agx_g16_vm_tiler(work->queue->vm) : NULL;
+	if (!work)
 		dev_warn_ratelimited(g16->base.dev,
 				     "a TVB memory limit names no render: event slot %u, stamp %#x\n",
 				     event_slot, stamp_value);
