@@ -105,7 +105,13 @@ static int agx_g16_power_up(struct agx_fw *fw)
 
 static int agx_g16_start(struct agx_fw *fw)
 {
-	return agx_g16_boot_start(to_agx_g16(fw)->boot);
+	struct agx_g16 *g16 = to_agx_g16(fw);
+	int err = agx_g16_boot_start(g16->boot);
+
+	if (!err)
+		agx_g16_tilers_fill(g16);
+
+	return err;
 }
 
 static void agx_g16_stop(struct agx_fw *fw)

@@ -148,6 +148,18 @@ void agx_g16_tilers_init(struct agx_g16 *g16)
 	};
 }
 
+/*
+ * No run on hardware has reused a TVB's firmware addresses, where the firmware may find stale
+ * lines in its cache. With the whole stock made, all other slots come between two uses of one.
+ * Whatever cannot be made now is made on demand.
+ */
+void agx_g16_tilers_fill(struct agx_g16 *g16)
+{
+	for (int i = 0; i < AGX_G16_TVB_SLOTS; i++)
+		if (agx_stock_add_spare(&g16->tilers))
+			break;
+}
+
 static struct agx_g16_vm *agx_g16_tvb_vm(struct agx_fw_tvb *tvb)
 {
 	return container_of(tvb, struct agx_g16_vm, tvb);

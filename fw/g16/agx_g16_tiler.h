@@ -46,6 +46,7 @@ struct agx_g16_tiler {
 };
 
 void agx_g16_tilers_init(struct agx_g16 *g16);
+void agx_g16_tilers_fill(struct agx_g16 *g16);
 
 int agx_g16_tvb_prepare(struct agx_fw_tvb *tvb);
 u64 agx_g16_tvb_block_address(struct agx_fw_tvb *tvb, u32 index);

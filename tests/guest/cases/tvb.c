@@ -431,6 +431,28 @@ TEST_IF(tvb, two_queues_start_at_once_one_behind_a_barrier, OWN_POOLS)
 	CHECK_EQ(counted(inits), 1);
 }
 
+/* In hex: the firmware's address of the TVB that a short-lived client renders with. */
+static char *next_tvb_manager(void)
+{
+	enum { MANAGER_OFFSET = 0x20 };
+	struct client *c = client_open();
+	char descriptor[MODEL_REPLY_SIZE];
+
+	CHECK_EQ(run(c, command_create(c, RENDER)), 0);
+	CHECK_EQ(model_try("last vertex", descriptor), 0);
+	client_release(c);
+	driver_settle();
+	return strndup(descriptor + 2 * MANAGER_OFFSET, 2 * sizeof(u64));
+}
+
+/* The firmware may still have the first one's in its cache. */
+TEST_IF(tvb, next_client_gets_other_firmware_memory, OWN_POOLS)
+{
+	char *first = next_tvb_manager();
+
+	CHECK(strcmp(first, next_tvb_manager()));
+}
+
 /* The sum of the values of @field in all lines of @text that contain @marker. */
 static u64 sum_of(const char *text, const char *marker, const char *field)
 {
