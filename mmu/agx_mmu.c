@@ -179,7 +179,10 @@ int agx_mmu_attach_firmware(struct agx_mmu *mmu)
 	agx_cache_refetch(link, sizeof(*link));
 	agx_cache_refetch(mmu->l2.cpu, AGX_PAGE_SIZE);
 
-	/* The firmware sets further bits in the entries that it writes. */
+	/*
+	 * The firmware sets further bits in the entries that it writes. Any table but "l2" would
+	 * be the firmware's own, or memory that nothing has reserved for the host to write.
+	 */
 	found = READ_ONCE(*link);
 	if (found && (found & (AGX_PTE_ADDRESS | AGX_PTE_TYPE)) != expected)
 		return dev_err_probe(mmu->dev, -EIO,
