@@ -20,6 +20,8 @@ sets everything up):
   make kunit            run the KUnit suites
   make soak [ONLY=...]  run the long tests, or the named ones: leaks, or a name from
                         tests/guest/soak.list
+  make coverage [ONLY=...]
+                        measure which of the driver's lines the tests run, with gcov
   make bench [ONLY=...] count the driver's instructions against a minimal driver's, for all
                         rows or the named ones
   make lint [ONLY=...]  run all checks, or the named ones: compile, sparse, comments,
@@ -77,6 +79,9 @@ kunit: check-soc
 soak: check-soc
 	@tests/rig/test --soak $(ONLY)
 
+coverage: check-soc
+	@tests/rig/coverage $(ONLY)
+
 bench: check-soc
 	@tests/bench/run $(ONLY)
 
@@ -96,5 +101,5 @@ check-kdir:
 check-soc:
 	$(if $(filter t8132 t8140,$(SOC)),,$(error SOC=$(SOC) is not t8132 (M4) or t8140 (A18 Pro)))
 
-.PHONY: all install uninstall packages module demo test kunit soak bench lint clean help
+.PHONY: all install uninstall packages module demo test kunit soak coverage bench lint clean help
 .PHONY: check-kdir check-soc

@@ -102,13 +102,19 @@ update() {
 	echo "$2" >"$stamp"
 }
 
-# update_driver KERNEL
+# update_driver KERNEL|gcov: the latter is for the debug kernel, and counts instead of checking.
 update_driver() {
-	local kdir
+	local kernel=$1 options=() kdir
 
-	kdir=$(kernel_folder "$1")
+	if [[ $1 == gcov ]]; then
+		kernel=debug
+		# gcov derives most counts from others, so a lost update makes an idle line look run.
+		options=(GCOV_PROFILE=y KASAN_SANITIZE=n UBSAN_SANITIZE=n
+			KCFLAGS="$QUICK_GCC -fprofile-update=atomic -mno-outline-atomics")
+	fi
+	kdir=$(kernel_folder "$kernel")
 	update "$1" "$kdir $(fingerprint . \( -path ./build -o -path ./tests -o -path ./docs \
-		-o -path ./tools -o -name '.?*' \) -prune -o)" kbuild "$1" "$1"
+		-o -path ./tools -o -name '.?*' \) -prune -o)" kbuild "$kernel" "$1" "${options[@]}"
 }
 
 # Brings the model, the guest tests and agxctl up to date.

@@ -92,7 +92,7 @@ add_modules() {
 		xz -dcf "$given_module" >"$modules/agx.ko"
 		modinfo "$modules/agx.ko" &>/dev/null || die "'$given_module' is not a kernel module"
 	else
-		built+=("$BUILD/$kernel"/{agx,kunit/agx_kunit}.ko)
+		built+=("$BUILD/$driver"/{agx,kunit/agx_kunit}.ko)
 	fi
 	for module in "${built[@]}"; do
 		[[ ! -e $module ]] ||
@@ -125,6 +125,7 @@ add_settings() {
 		setting PARAMETERS "$parameters"
 		setting START_FOLDER "$start"
 		setting SCAN_FOR_LEAKS "$kmemleak"
+		setting SAVE_COUNTS "$coverage"
 	} >>root/boot/settings
 
 	cat >root/boot/command <<-COMMAND
@@ -235,4 +236,13 @@ boot() {
 	qemu_status=0
 	wait "$pid" || qemu_status=$?
 	wait
+}
+
+# A guest that stopped early has left none, and fails for that reason.
+keep_counts() {
+	[[ -s out/status ]] || return 0
+	tar -xmf out/counts.tar
+	find gcov -name '*.gcda' -exec aarch64-linux-gnu-gcov --stdout --relative-only \
+		--source-prefix "$SOURCE" {} + >"$(mktemp "$coverage/XXXXXX.gcov")" ||
+		die "gcov cannot read the counts"
 }
