@@ -18,8 +18,8 @@ sets everything up):
   make test [ONLY=...]  run all tests, or the named ones: model, kunit, rig, guest, or a
                         name from tests/guest/suite.list
   make kunit            run the KUnit suites
-  make soak [ONLY=...]  run the long tests, or the named ones: leaks, or a name from
-                        tests/guest/soak.list
+  make soak [ONLY=...]  run the long tests, or the named ones: leaks, guest, or a name
+                        from tests/guest/soak.list
   make coverage [ONLY=...]
                         measure which of the driver's lines the tests run, with gcov
   make bench [ONLY=...] count the driver's instructions against a minimal driver's, for all
@@ -30,6 +30,7 @@ sets everything up):
   make packages         build a .deb and an .rpm in build/packages
   make clean            remove build/; the cache, by default ~/.cache/agx, stays
 
+LANES=N runs N tests at once, instead of one for each processor.
 tests/rig/run --help tells how to run a command of your own in the guest.
 endef
 

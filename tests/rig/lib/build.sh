@@ -74,6 +74,8 @@ make_host_agxctl() {
 lock_build() {
 	mkdir -p "$BUILD"
 	exec 8>"$BUILD/.lock"
+	flock --wait 10 8 && return
+	say "waiting for another process to finish with build/"
 	flock 8
 }
 
