@@ -13,7 +13,6 @@
 
 /* The part of the firmware's address space that the host manages: one root entry. */
 #define AGX_FIRMWARE_VA_START	0xfffffc2000000000ULL
-#define AGX_FIRMWARE_VA_SIZE	BIT_ULL(AGX_ROOT_SHIFT)
 
 struct agx_space;
 struct agx_view;
