@@ -332,6 +332,24 @@ TEST_OF_KIND_IF(recovery, halt_during_the_reset_wedges_the_device, TEST_FINAL, R
 	check_given_up("recovery=bad_count", "halted again");
 }
 
+TEST_OF_KIND_IF(recovery, unknown_phase_wedges_the_device, TEST_FINAL, RECOVERY)
+{
+	check_given_up("recovery=bad_phase", "did not finish its reset");
+}
+
+TEST_OF_KIND_IF(recovery, lane_that_never_runs_again_is_a_hang, TEST_FINAL, RECOVERY)
+{
+	struct client *c = client_warm();
+	struct command cmd = command_create(c, COMPUTE);
+	int log = log_open();
+
+	model_set("inject=fault recovery=dead_lane");
+	CHECK_EQ(run(c, cmd), EIO);
+	param_set("job_timeout_ms", 1500);
+	CHECK_EQ(run(c, cmd), ETIMEDOUT);
+	expect_wedged(c, log);
+}
+
 TEST_OF_KIND_IF(recovery, keeping_too_much_wedges_the_device, TEST_FINAL, RECOVERY)
 {
 	struct client *observer = client_open();
