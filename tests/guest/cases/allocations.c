@@ -132,7 +132,7 @@ struct scene {
 
 #define SET_IOCTL(s, id, member, ...)						\
 	((s)->request = DRM_IOCTL_##id,						\
-	 (s)->args.member = (typeof((s)->args.member)){ __VA_ARGS__ })
+	 (s)->args.member = (typeof((s)->args.member)) { __VA_ARGS__ })
 
 /* What a device with no client holds. kmemleak sees neither pages nor a missing put. */
 struct holdings {
@@ -640,7 +640,7 @@ static struct scene *scene_prepare(const struct call *call, struct client *c)
 }
 
 /* Returns the call's error. *@left is as from injection_disarm(). */
-static int make_failing(struct scene *s, enum victims victims, unsigned int nth, unsigned int *left)
+static int make_failing(struct scene *s, enum target victims, unsigned int nth, unsigned int *left)
 {
 	int error;
 
@@ -663,7 +663,7 @@ static int make_failing(struct scene *s, enum victims victims, unsigned int nth,
 }
 
 /* Returns how many more of the @victims it would have taken to reach the @nth. */
-static unsigned int attempt(const struct call *call, struct client *c, enum victims victims,
+static unsigned int attempt(const struct call *call, struct client *c, enum target victims,
 			    unsigned int nth, unsigned long *request)
 {
 	int first_fd = lowest_free_fd();
@@ -678,7 +678,7 @@ static unsigned int attempt(const struct call *call, struct client *c, enum vict
 	return left;
 }
 
-static void sweep_allocations(const struct call *call, struct client *c, enum victims victims,
+static void sweep_allocations(const struct call *call, struct client *c, enum target victims,
 			      unsigned int sparseness)
 {
 	unsigned long request;
@@ -703,7 +703,7 @@ static void sweep_copies(const struct call *call, struct client *c)
  * Queues, slots and lanes are made once in a boot, so no attempt can have new ones. A call that
  * got over a single failure would make them all, so here all later allocations fail too.
  */
-static void climb(const struct call *call, struct client *c, enum victims victims,
+static void climb(const struct call *call, struct client *c, enum target victims,
 		  unsigned int sparseness)
 {
 	/* No page that a failed call keeps has taken more. */
@@ -730,7 +730,7 @@ static void report(void)
 }
 
 /* The second client finds nothing spare, and without memory borrows from the first. */
-static void climb_on_two_clients(enum victims victims, unsigned int sparseness)
+static void climb_on_two_clients(enum target victims, unsigned int sparseness)
 {
 	struct client *clients[] = { client_open(), client_open() };
 
@@ -756,7 +756,7 @@ TEST(allocations, each_of_the_other_calls)
 
 	measure_idle_device();
 	c = client_warm();
-	for (enum victims victims = COPIES; victims <= ALLOCATIONS; victims++) {
+	for (enum target victims = COPIES; victims <= ALLOCATIONS; victims++) {
 		injection_select(victims, false);
 		for (size_t i = 0; i < ARRAY_SIZE(calls); i++) {
 			unsigned int before = refused;

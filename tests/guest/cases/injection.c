@@ -95,7 +95,7 @@ static void start(void)
 	MUST(mlockall(MCL_CURRENT));
 }
 
-void injection_select(enum victims victims, bool onward)
+void injection_select(enum target victims, bool onward)
 {
 	static bool sites_known;
 

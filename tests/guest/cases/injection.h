@@ -5,7 +5,7 @@
 
 #include "check.h"
 
-enum victims {
+enum target {
 	/* Copies from and to user space, but not get_user() and put_user(). */
 	COPIES,
 	/* Of slab objects and of pages, unless they have __GFP_NOFAIL. */
@@ -15,7 +15,7 @@ enum victims {
 };
 
 /* With @onward, all allocations after the one that is hit fail too. */
-void injection_select(enum victims victims, bool onward);
+void injection_select(enum target victims, bool onward);
 
 void injection_arm(unsigned int nth);
 

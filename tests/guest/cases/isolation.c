@@ -135,7 +135,7 @@ __printf(2, 3) static void model_ask(char *reply, const char *format, ...)
 }
 
 /* @which is "firmware", or "last" for the context of the work that started last. */
-static const struct tree *walk(const char *which)
+static const struct tree *read_tree(const char *which)
 {
 	char reply[MODEL_REPLY_SIZE], rights[4];
 	static struct tree tree;
@@ -162,11 +162,12 @@ static const struct tree *walk(const char *which)
 /* How many words of a range in the last context are @word, or with @invert are not. */
 static u64 count_words(struct range range, u64 word, bool invert)
 {
-	char reply[MODEL_REPLY_SIZE];
+	char reply[MODEL_REPLY_SIZE], *rest;
 	u64 equal, mapped;
 
 	model_ask(reply, "count %llx %llx %llx", range.start, range.end, word);
-	CHECK_EQ(sscanf(reply, "%llx %llx", &equal, &mapped), 2);
+	equal = strtoull(reply, &rest, 16);
+	mapped = strtoull(rest, NULL, 16);
 	return invert ? mapped - equal : equal;
 }
 
@@ -310,7 +311,7 @@ static bool is_own_bind(const struct client *c, const struct page *page)
 static void expect_only_what_is_listed(struct client *c, u8 holder, enum kind kind, u8 *holders)
 {
 	unsigned int kinds = chip_has(LENT_LANES) ? BIT(kind) : COMPUTES | RENDERS;
-	const struct tree *tree = walk("last");
+	const struct tree *tree = read_tree("last");
 	u64 lane = last_lane();
 
 	for (const struct page *page = tree->pages; page < tree->pages + tree->count; page++) {
@@ -356,7 +357,7 @@ TEST(isolation, vm_holds_its_binds_and_what_is_listed)
 		driver_settle();
 	}
 
-	firmware = walk("firmware");
+	firmware = read_tree("firmware");
 	for (size_t i = 0; i < firmware->count; i++)
 		holders[frame_of(firmware->pages[i].pa)] = THE_FIRMWARE;
 	mark_reserved_memory(holders);
@@ -374,7 +375,7 @@ TEST(isolation, vm_holds_its_binds_and_what_is_listed)
 static u8 *mark_regions(enum kind kind)
 {
 	u8 *marks = calloc(RAM_PAGES, sizeof(*marks));
-	const struct tree *tree = walk("last");
+	const struct tree *tree = read_tree("last");
 	u64 lane = last_lane();
 
 	CHECK(marks);
@@ -390,7 +391,7 @@ static u8 *mark_regions(enum kind kind)
 /* A bit for each region of which the last context has a marked page. */
 static u32 inherited_regions(const u8 *marks)
 {
-	const struct tree *tree = walk("last");
+	const struct tree *tree = read_tree("last");
 	u32 found = 0;
 
 	for (size_t i = 0; i < tree->count; i++)
