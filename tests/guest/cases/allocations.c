@@ -18,7 +18,7 @@
 
 /* Values of @sparseness: n rises by 1 + n / that. */
 #define EVERY_N		UINT_MAX
-#define FEW_N		4
+#define FEW_N		2
 
 #define NEVER		1000000
 
