@@ -110,7 +110,8 @@ static void agx_g17_compute_lend(struct agx_g17_lane *lane)
 	lane->stale = lane->feeds[0].registered;
 }
 
-static int agx_g17_compute_check(struct agx_g17_lane *lane, const struct agx_command *command)
+static int agx_g17_compute_prepare(struct agx_g17_lane *lane, struct agx_g17_vm *vm,
+				   const struct agx_command *command)
 {
 	return agx_scratch_check_locked(command->reservation);
 }
@@ -202,7 +203,7 @@ static const struct agx_g17_lane_type agx_g17_compute_type = {
 	.max_works = AGX_G17_COMPUTES_IN_FLIGHT,
 	.jobs_per_ring = AGX_G17_COMPUTES_IN_FLIGHT,
 	.lend = agx_g17_compute_lend,
-	.check = agx_g17_compute_check,
+	.prepare = agx_g17_compute_prepare,
 	.publish = agx_g17_compute_publish,
 	.retire = agx_g17_compute_retire,
 };

@@ -162,14 +162,16 @@ static int agx_g17_lane_do_chores(struct agx_g17_lane *lane)
 }
 
 /**
- * agx_g17_lane_check_locked() - do what must come before a command, as far as possible
- * @lane: one that serves the command's VM, and has a job number left
+ * agx_g17_lane_prepare_locked() - do what must come before a command, as far as possible
+ * @lane: one that has a job number left, and serves @vm or is the opening lane
+ * @vm: the command's
  * @command: the command
  *
- * Return: 0 if it can be published now. -EBUSY if that will be so once a work has retired
- * or the service has run again, and another error if never.
+ * Return: 0, and it must then be published at once. -EBUSY to try again when a work has
+ * retired or the service has run, and another error if it can never run.
  */
-int agx_g17_lane_check_locked(struct agx_g17_lane *lane, const struct agx_command *command)
+int agx_g17_lane_prepare_locked(struct agx_g17_lane *lane, struct agx_g17_vm *vm,
+				const struct agx_command *command)
 {
 	const struct agx_g17_lane_type *type = lane->type;
 	int err;
@@ -189,5 +191,5 @@ int agx_g17_lane_check_locked(struct agx_g17_lane *lane, const struct agx_comman
 		if (!agx_g17_channel_has_room_locked(lane->g17, lane->feeds[i].args.engine))
 			return agx_g17_retry_soon_locked(lane->g17);
 
-	return type->check(lane, command);
+	return type->prepare(lane, vm, command);
 }

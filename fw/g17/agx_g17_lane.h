@@ -21,7 +21,7 @@ struct agx_scratch;
  * @queue: whose
  * @index: the number of its feeds' earlier jobs
  * @published_at: in nanoseconds of ktime_get_ns()
- * @scratch: its area of its VM's scratch memory
+ * @scratch: a compute command's area of its VM's scratch memory
  * @slot: a render's index into the arrays that the render lanes share
  * @times: where the firmware puts its own timestamps
  * @descriptors: for each feed
@@ -52,8 +52,7 @@ struct agx_g17_work {
  * @max_works: and how many unretired works, at most
  * @jobs_per_ring: an item ring is swapped after this many
  * @lend: the idle lane has passed to &agx_g17_lane.vm, which may be NULL
- * @check: returns 0 if the command can be published now, and else as
- *	agx_g17_lane_check_locked() does
+ * @prepare: this kind's part of agx_g17_lane_prepare_locked(), which comes last
  * @publish: writes and announces a work
  * @retire: frees what that took
  *
@@ -65,7 +64,8 @@ struct agx_g17_lane_type {
 	unsigned int max_works;
 	unsigned int jobs_per_ring;
 	void (*lend)(struct agx_g17_lane *lane);
-	int (*check)(struct agx_g17_lane *lane, const struct agx_command *command);
+	int (*prepare)(struct agx_g17_lane *lane, struct agx_g17_vm *vm,
+		       const struct agx_command *command);
 	void (*publish)(struct agx_g17_lane *lane, struct agx_g17_work *work);
 	void (*retire)(struct agx_g17_lane *lane, struct agx_g17_work *work);
 };
@@ -131,6 +131,7 @@ int agx_g17_lane_init(struct agx_g17_lane *lane, struct agx_g17 *g17,
 void agx_g17_lane_abandon(struct agx_g17_lane *lane);
 void agx_g17_lane_install_locked(struct agx_g17_lane *lane);
 void agx_g17_lane_lend_locked(struct agx_g17_lane *lane, struct agx_g17_vm *vm);
-int agx_g17_lane_check_locked(struct agx_g17_lane *lane, const struct agx_command *command);
+int agx_g17_lane_prepare_locked(struct agx_g17_lane *lane, struct agx_g17_vm *vm,
+				const struct agx_command *command);
 
 #endif /* AGX_G17_LANE_H */

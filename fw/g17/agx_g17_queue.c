@@ -170,7 +170,7 @@ static void agx_g17_publish_on(struct agx_g17_lane *lane, struct agx_g17_queue *
 static int agx_g17_publish_first_render(struct agx_g17_queue *queue, struct agx_command *command)
 {
 	struct agx_g17_lane *lane = &queue->g17->renders.opening_lane->lane;
-	int err = agx_g17_lane_check_locked(lane, command);
+	int err = agx_g17_lane_prepare_locked(lane, queue->vm, command);
 
 	if (err)
 		return err;
@@ -214,7 +214,7 @@ static int agx_g17_publish_on_own_lane(struct agx_g17_queue *queue, struct agx_c
 	if (!computes)
 		line = &queue->vm->line;
 	if (has_turn || agx_g17_is_next(queue, line))
-		err = agx_g17_lane_check_locked(lane, command);
+		err = agx_g17_lane_prepare_locked(lane, queue->vm, command);
 	if (err) {
 		agx_stock_put_locked(&lane->item);
 		return agx_g17_wait_in(queue, line, err);

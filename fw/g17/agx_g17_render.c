@@ -8,38 +8,100 @@
  * firmware gets its init data.
  *
  * The renders on a lane share eight tile maps and the tail pointers, so they must have
- * one geometry, and another has to wait until the lane is idle.
+ * one geometry, and another has to wait until the lane is idle. Each render needs its tile
+ * map zeroed, and a new geometry all of it, which can be 512 MiB. The ioctl cannot do that,
+ * since earlier renders may yet use the memory. So whatever exceeds one slice is spread
+ * over timer ticks, one slice a tick for the whole device, and only that VM's renders wait.
  *
  * Several steps here have no known purpose, and are kept as they are proven on hardware.
  */
 
+#include <linux/jiffies.h>
+
 #include "fw/agx_scratch.h"
 #include "fw/g17/agx_g17.h"
 #include "fw/g17/agx_g17_channel.h"
+#include "fw/g17/agx_g17_vm.h"
 #include "fw/g17/agx_g17_work.h"
 
 /* How many renders come before the first that gets a tick, and the first that gets cursors. */
 #define AGX_G17_FIRST_TICK	2
 #define AGX_G17_FIRST_CURSORS	3
 
+/* All the scratch memory of an 8K frame fits in one. */
+#define AGX_G17_ZEROING_SLICE	SZ_8M
+
 static void *agx_g17_array_at(const struct agx_g17_array *array, u64 va)
 {
 	return array->cpu + (va - array->va);
 }
 
-int agx_g17_render_check(struct agx_g17_lane *lane, const struct agx_command *command)
+/* Returns 0 once all of it is zero, or -EBUSY. */
+static int agx_g17_render_zero(struct agx_g17 *g17, struct agx_g17_zeroed *zeroed, void *start,
+			       u64 size)
 {
-	struct agx_g17_geometry geometry;
+	u64 done = zeroed->start == start ? min(zeroed->size, size) : 0;
+
+	if (size - done <= AGX_G17_ZEROING_SLICE) {
+		agx_g17_zero(start + done, size - done);
+		*zeroed = (struct agx_g17_zeroed){};
+		return 0;
+	}
+
+	if (g17->renders.sliced_at != jiffies) {
+		agx_g17_zero(start + done, AGX_G17_ZEROING_SLICE);
+		*zeroed = (struct agx_g17_zeroed){ start, done + AGX_G17_ZEROING_SLICE };
+		g17->renders.sliced_at = jiffies;
+	}
+
+	return agx_g17_retry_soon_locked(g17);
+}
+
+static int agx_g17_render_zero_next_map(struct agx_g17_render_lane *render, struct agx_g17_vm *vm)
+{
+	u64 stride = render->geometry.tile_map_stride;
+	u64 offset = render->lane.jobs % AGX_G17_TILE_MAPS * stride;
+
+	return agx_g17_render_zero(render->lane.g17, &vm->zeroed,
+				   render->scratch->pages.cpu + offset, stride);
+}
+
+static int agx_g17_render_change_geometry(struct agx_g17_render_lane *render, struct agx_g17_vm *vm,
+					  const struct agx_g17_geometry *geometry)
+{
+	int err = agx_g17_render_zero(render->lane.g17, &vm->zeroed, render->scratch->pages.cpu,
+				      geometry->size);
+
+	/* Tail pointers that are half zeroed serve neither geometry. */
+	render->geometry = err ? (struct agx_g17_geometry){} : *geometry;
+
+	return err;
+}
+
+int agx_g17_render_prepare(struct agx_g17_lane *lane, struct agx_g17_vm *vm,
+			   const struct agx_command *command)
+{
+	struct agx_g17_geometry geometry = agx_g17_geometry_of(&command->render);
+	struct agx_g17_render_lane *render = to_agx_g17_render_lane(lane);
+	bool same = agx_g17_same_geometry(&geometry, &render->geometry);
+	int err;
 
 	if (!agx_g17_channel_has_room_locked(lane->g17, AGX_G17_CONTROL))
 		return agx_g17_retry_soon_locked(lane->g17);
-	if (!agx_g17_lane_is_busy(lane))
-		return agx_scratch_check_locked(command->reservation);
+	if (agx_g17_lane_is_busy(lane))
+		return same ? agx_g17_render_zero_next_map(render, vm) : -EBUSY;
 
-	geometry = agx_g17_geometry_of(&command->render);
+	err = agx_scratch_check_locked(command->reservation);
+	if (err)
+		return err;
 
-	return agx_g17_same_geometry(&geometry, &to_agx_g17_render_lane(lane)->geometry) ? 0 :
-											   -EBUSY;
+	render->scratch = agx_scratch_take_locked(command->reservation);
+	err = same ? agx_g17_render_zero_next_map(render, vm) :
+		     agx_g17_render_change_geometry(render, vm, &geometry);
+	if (err)
+		agx_scratch_put_locked(command->reservation, render->scratch);
+
+	return err;
 }
 
 /* There are more slots than the lanes can have renders. */
@@ -58,27 +120,6 @@ static unsigned int agx_g17_render_take_slot(struct agx_g17_renders *renders)
 
 static_assert(AGX_G17_RENDER_LANES * AGX_G17_RENDERS_IN_FLIGHT < AGX_G17_RENDER_SLOTS);
 
-static void agx_g17_render_take_scratch(struct agx_g17_render_lane *render,
-					struct agx_g17_work *work)
-{
-	struct agx_g17_geometry geometry = agx_g17_geometry_of(&work->command->render);
-	struct agx_g17_lane *lane = &render->lane;
-	void *scratch;
-
-	if (agx_g17_lane_is_busy(lane))
-		work->scratch = agx_g17_lane_work(lane, lane->retired)->scratch;
-	else
-		work->scratch = agx_scratch_take_locked(work->command->reservation);
-
-	scratch = work->scratch->pages.cpu;
-	if (agx_g17_same_geometry(&geometry, &render->geometry))
-		agx_g17_zero(scratch + work->index % AGX_G17_TILE_MAPS * geometry.tile_map_stride,
-			     geometry.tile_map_stride);
-	else
-		agx_g17_zero(scratch, geometry.size);
-	render->geometry = geometry;
-}
-
 static void agx_g17_render_place(struct agx_g17_render_args *args,
 				 const struct agx_g17_render_lane *render,
 				 const struct agx_g17_work *work, u64 serial)
@@ -89,7 +130,7 @@ static void agx_g17_render_place(struct agx_g17_render_args *args,
 		.index = work->index,
 		.serial = serial,
 		.slot = work->slot,
-		.scratch_gpu = work->scratch->node.start,
+		.scratch_gpu = render->scratch->node.start,
 		.geometry = &render->geometry,
 	});
 
@@ -193,7 +234,6 @@ void agx_g17_render_publish(struct agx_g17_lane *lane, struct agx_g17_work *work
 	struct agx_g17_render_args args;
 
 	work->slot = agx_g17_render_take_slot(&g17->renders);
-	agx_g17_render_take_scratch(render, work);
 	agx_g17_render_place(&args, render, work, g17->lanes[AGX_RENDER].published);
 	agx_g17_render_stage(render, work, &work->command->render, &args);
 
@@ -261,7 +301,7 @@ void agx_g17_render_retire(struct agx_g17_lane *lane, struct agx_g17_work *work)
 		render->geometry = (struct agx_g17_geometry){};
 	render->spoilt = false;
 
-	agx_scratch_put_locked(work->command->reservation, work->scratch);
+	agx_scratch_put_locked(work->command->reservation, render->scratch);
 	if (!agx_g17_job_list_is_empty(lane->feeds))
 		agx_g17_feed_reset_job_list(lane->feeds);
 }

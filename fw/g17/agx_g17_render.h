@@ -14,6 +14,7 @@
  * @map: its addresses
  * @tiler: its TVB
  * @statuses: each feed's page of status records
+ * @scratch: the area that its renders share while it is busy; under &agx_fw.lock
  * @geometry: of its last render for its present VM, or zero; under &agx_fw.lock
  * @spoilt: a render has failed since it was last idle; under &agx_fw.lock
  * @works: for @lane
@@ -23,6 +24,7 @@ struct agx_g17_render_lane {
 	struct agx_g17_render_map map;
 	struct agx_g17_tiler tiler;
 	struct agx_g17_status_record *statuses[AGX_G17_RENDER_QUEUES];
+	struct agx_scratch *scratch;
 	struct agx_g17_geometry geometry;
 	bool spoilt;
 	struct agx_g17_work works[AGX_G17_RENDERS_IN_FLIGHT];
@@ -50,6 +52,7 @@ struct agx_g17_array {
  * @times: the firmware's timestamps
  * @slots: those that are in use; under &agx_fw.lock
  * @next_slot: they are taken in turn; under &agx_fw.lock
+ * @sliced_at: jiffies when a slice of a large frame's scratch was last zeroed; under &agx_fw.lock
  */
 struct agx_g17_renders {
 	struct agx_g17_memory pool;
@@ -62,6 +65,7 @@ struct agx_g17_renders {
 	struct agx_g17_array times;
 	DECLARE_BITMAP(slots, AGX_G17_RENDER_SLOTS);
 	unsigned int next_slot;
+	unsigned long sliced_at;
 };
 
 static inline struct agx_g17_render_lane *to_agx_g17_render_lane(struct agx_g17_lane *lane)
@@ -76,7 +80,8 @@ struct agx_g17_render_lane *agx_g17_render_lane_find_locked(struct agx_g17 *g17,
 u64 agx_g17_render_lane_bytes(struct agx_g17_lane *lane);
 
 /* agx_g17_render.c */
-int agx_g17_render_check(struct agx_g17_lane *lane, const struct agx_command *command);
+int agx_g17_render_prepare(struct agx_g17_lane *lane, struct agx_g17_vm *vm,
+			   const struct agx_command *command);
 void agx_g17_render_publish(struct agx_g17_lane *lane, struct agx_g17_work *work);
 void agx_g17_render_retire(struct agx_g17_lane *lane, struct agx_g17_work *work);
 void agx_g17_render_stage_stand_in_locked(struct agx_g17 *g17);

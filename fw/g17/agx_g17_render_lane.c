@@ -12,6 +12,7 @@
  * another, so that lane runs only one.
  */
 
+#include <linux/jiffies.h>
 #include <linux/slab.h>
 
 #include "fw/g17/agx_g17.h"
@@ -35,7 +36,8 @@ static void agx_g17_render_lend(struct agx_g17_lane *lane)
 	struct agx_g17_render_lane *render = to_agx_g17_render_lane(lane);
 
 	lane->g17->base.events->tvb_lend(&render->tiler.tvb, lane->vm ? &lane->vm->base : NULL);
-	render->geometry = (struct agx_g17_geometry){};
+	if (!lane->vm)
+		render->geometry = (struct agx_g17_geometry){};
 	if (!lane->vm || !lane->published)
 		return;
 
@@ -52,7 +54,7 @@ static const struct agx_g17_lane_type agx_g17_render_type = {
 	.max_works = AGX_G17_RENDERS_IN_FLIGHT,
 	.jobs_per_ring = AGX_G17_RING_ITEMS / AGX_G17_ITEMS_PER_RENDER,
 	.lend = agx_g17_render_lend,
-	.check = agx_g17_render_check,
+	.prepare = agx_g17_render_prepare,
 	.publish = agx_g17_render_publish,
 	.retire = agx_g17_render_retire,
 };
@@ -165,6 +167,7 @@ void agx_g17_renders_init(struct agx_g17 *g17)
 		.bind_items = agx_g17_array(g17, AGX_G17_VA_RENDER_BIND_ITEMS),
 		.event_items = agx_g17_array(g17, AGX_G17_VA_RENDER_EVENT_ITEMS),
 		.times = agx_g17_array(g17, AGX_G17_VA_RENDER_TIMES),
+		.sliced_at = jiffies,
 	};
 
 	agx_g17_memory_init(&g17->renders.pool, g17->base.mmu);

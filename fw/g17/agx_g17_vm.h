@@ -22,11 +22,22 @@ struct agx_g17_loan {
 };
 
 /**
+ * struct agx_g17_zeroed - render scratch that is being zeroed, slice by slice
+ * @start: the CPU's address for it, or NULL
+ * @size: how much is zero so far
+ */
+struct agx_g17_zeroed {
+	void *start;
+	u64 size;
+};
+
+/**
  * struct agx_g17_vm - a VM on the A18 Pro
  * @base: what the other layers see
  * @first_bind: the address of its first bind, or 0
  * @loans: by kind
  * @scratch: by kind: tile maps and tail pointers; save areas and status records
+ * @zeroed: since its last render was published; under &agx_fw.lock
  * @line: its queues that wait for its render lane, oldest first; under &agx_fw.lock
  */
 struct agx_g17_vm {
@@ -34,6 +45,7 @@ struct agx_g17_vm {
 	atomic64_t first_bind;
 	struct agx_g17_loan loans[AGX_COMMAND_KINDS];
 	struct agx_scratch_heap scratch[AGX_COMMAND_KINDS];
+	struct agx_g17_zeroed zeroed;
 	struct list_head line;
 };
 

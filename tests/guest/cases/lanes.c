@@ -225,6 +225,35 @@ LANES(two_geometries_of_one_vm_both_advance)
 	expect_ran_before(&stamps, 1, 2 * RENDERS - 2);
 }
 
+/* The model finds a tile map that is not zero. The service runs between any two slices. */
+LANES(large_tile_maps_are_zeroed_in_slices)
+{
+	/* Each layer has 12 MiB of scratch, and one tile map is more than a slice of 8 MiB. */
+	enum { LAYERS = 7, SLICES = LAYERS * 12 / 8, TILE_MAPS = 8 };
+	struct client *c = client_warm();
+	struct command large = command_create(c, RENDER);
+	struct job job = {};
+	u64 services;
+
+	render_set_size(&large.render, 16384, 16384);
+	large.render.layers = LAYERS;
+	driver_settle();
+	services = driver_stat("service_runs");
+	model_set("pause=1");
+	submit(c, c->queue, large, 0);
+	wait_in_flight(1);
+	CHECK_LE(SLICES - 1, driver_stat("service_runs") - services);
+	model_set("pause=0");
+
+	context("each tile map again, and another geometry in the same memory");
+	for (int i = 0; i < TILE_MAPS; i++)
+		job_add_ahead(&job, large);
+	large.render.flags ^= DRM_ASAHI_RENDER_PROCESS_EMPTY_TILES;
+	job_add_ahead(&job, large);
+	job_add_ahead(&job, large);
+	CHECK_EQ(sync_result(c, job_submit_fenced(c, c->queue, &job)), 0);
+}
+
 LANES(item_rings_are_swapped)
 {
 	static const unsigned int per_ring[] = {
