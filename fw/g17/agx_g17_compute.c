@@ -12,6 +12,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "fw/agx_params.h"
 #include "fw/agx_scratch.h"
 #include "fw/g17/agx_g17.h"
 #include "fw/g17/agx_g17_channel.h"
@@ -68,6 +69,7 @@ static_assert(sizeof(struct agx_g17_compute_memory) < AGX_G17_COMPUTE_STRIDE_VA)
  * @fw: its memory in the firmware
  * @va: the firmware's address for that
  * @low: and the GPU's
+ * @scrubbed: &agx_g17_lane.published when @pool's buffers were last zero; under &agx_fw.lock
  * @works: for @lane
  */
 struct agx_g17_compute_lane {
@@ -76,6 +78,7 @@ struct agx_g17_compute_lane {
 	struct agx_g17_compute_memory *fw;
 	u64 va;
 	u64 low;
+	u64 scrubbed;
 	struct agx_g17_work works[AGX_G17_COMPUTES_IN_FLIGHT];
 };
 
@@ -107,7 +110,13 @@ u64 agx_g17_compute_lane_bytes(struct agx_g17_lane *lane)
 /* The firmware is told when the next VM has a job. Scratch memory never leaves its VM. */
 static void agx_g17_compute_lend(struct agx_g17_lane *lane)
 {
+	struct agx_g17_compute_lane *compute = to_compute_lane(lane);
+
 	lane->stale = lane->feeds[0].registered;
+	if (lane->vm && compute->scrubbed != lane->published && !agx_conservative) {
+		agx_g17_operands_scrub(&compute->pool, AGX_G17_COMPUTE_BANK);
+		compute->scrubbed = lane->published;
+	}
 }
 
 static int agx_g17_compute_prepare(struct agx_g17_lane *lane, struct agx_g17_vm *vm,

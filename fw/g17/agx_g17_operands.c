@@ -5,10 +5,13 @@
  *
  * Shaders take their private memory from a pool, at fixed addresses in their lane's
  * context. The hardware has one set of cursors for all renders and one for all compute
- * jobs, and the host must not reset them. So the render lanes share one pool, only one
- * compute lane runs at a time, and no pool is ever cleared: a shader can read and
- * change what another client's keeps there.
+ * jobs, and the host must not reset them. So the render lanes share one pool, where a
+ * shader can read and change what another client's keeps, and only one compute lane runs
+ * at a time. A compute pool's buffers are zeroed for its next VM. Its lists and its state
+ * may go with the cursors, and have to stay as they are.
  */
+
+#include <linux/sched.h>
 
 #include "fw/g17/agx_g17_compute_enc.h"
 #include "fw/g17/agx_g17_memory.h"
@@ -64,4 +67,16 @@ void agx_g17_operands_list(const struct agx_g17_memory *pool, enum agx_g17_bank 
 	agx_g17_encode_operand_table(table, buffers);
 	agx_cache_clean(list, AGX_G17_OPERAND_LIST_SIZE);
 	agx_cache_publish(table, AGX_G17_OPERAND_TABLE_SIZE);
+}
+
+/* A guess: the buffers of a pool that has no job hold nothing that the hardware needs. */
+void agx_g17_operands_scrub(const struct agx_g17_memory *pool, enum agx_g17_bank bank)
+{
+	struct agx_pool_blocks buffers = agx_g17_operand_buffers(bank);
+
+	for (u32 i = 0; i < buffers.count; i++) {
+		agx_g17_zero(agx_g17_memory_cpu(pool, agx_pool_block_gpu(buffers, i)),
+			     buffers.size);
+		cond_resched();
+	}
 }

@@ -9,5 +9,6 @@ struct agx_g17_memory;
 u64 agx_g17_operands_size(enum agx_g17_bank bank);
 void agx_g17_operands_add(struct agx_g17_memory *pool, enum agx_g17_bank bank);
 void agx_g17_operands_list(const struct agx_g17_memory *pool, enum agx_g17_bank bank);
+void agx_g17_operands_scrub(const struct agx_g17_memory *pool, enum agx_g17_bank bank);
 
 #endif /* AGX_G17_OPERANDS_H */

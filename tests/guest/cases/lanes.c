@@ -10,8 +10,10 @@
 #define FIRST_POOL		2
 #define VA_GROWTH(pool)		(VA_RENDER_WINDOW + SZ_1G + (pool) * 64 * SZ_1M)
 
-/* What the model leaves at the start of a block that a render has used. */
-#define TILER_OUTPUT		0xa5a5a5a5a5a5a5a5ull
+#define VA_COMPUTE_BUFFER(n)	(0x7000238000ull + (n) * 0x108000)
+
+/* What the model leaves at the start of a TVB block or an operand buffer that a job has used. */
+#define LEFT_BEHIND		0xa5a5a5a5a5a5a5a5ull
 
 #define LANES(name)		TEST_IF(lanes, name, LENT_LANES)
 
@@ -102,7 +104,7 @@ LANES(next_client_gets_the_grown_tvb_and_nothing_else)
 	lane = model_get("last_context");
 	block = find_grown_block();
 	expect_gpu_word(in_window, page_tag(1, 0), "rw");
-	expect_gpu_word(block, TILER_OUTPUT, "rw");
+	expect_gpu_word(block, LEFT_BEHIND, "rw");
 
 	/* The first client stays, and loses its lane once the others have taken the rest. */
 	do {
@@ -198,6 +200,31 @@ LANES(compute_lane_is_released_when_it_changes_hands)
 	releases = counter_start("releases");
 	gpu_enter(c);
 	CHECK_EQ(counted(releases), 1);
+}
+
+LANES(next_client_finds_no_spilled_registers)
+{
+	static const u64 buffers[] = { VA_COMPUTE_BUFFER(0), VA_COMPUTE_BUFFER(20) };
+	struct client *first = client_open();
+	u64 lane, clients = 0;
+
+	model_set("spill=1");
+	gpu_enter(first);
+	model_set("spill=0");
+	lane = model_get("last_context");
+	gpu_enter(first);
+	for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
+		expect_gpu_word(buffers[i], LEFT_BEHIND, "rw");
+
+	client_close(first);
+	driver_settle();
+	do {
+		CHECK_LT(clients++, driver_stat("compute_lanes"));
+		gpu_enter(client_open());
+	} while (model_get("last_context") != lane);
+
+	for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
+		expect_gpu_word(buffers[i], param_get("conservative") ? LEFT_BEHIND : 0, "rw");
 }
 
 LANES(two_geometries_of_one_vm_both_advance)
