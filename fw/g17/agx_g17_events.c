@@ -117,6 +117,9 @@ static bool agx_g17_drain_reports(struct agx_g17 *g17, enum agx_g17_instance ins
 			break;
 	}
 	agx_g17_consume_reports(g17, instance, next);
+	if (instance == AGX_G17_PRIMARY)
+		g17->limit_pending = next != write &&
+				     le32_to_cpu(report->type) == AGX_EVENT_TVB_LIMIT;
 
 	return next != write;
 }
@@ -126,22 +129,16 @@ bool agx_g17_poll(struct agx_g17 *g17)
 {
 	union agx_g17_report report;
 	struct agx_g17_lane *lane;
-	bool more = false, limit = false;
+	bool more = false;
 
 	guard(spinlock_irqsave)(&g17->irq_lock);
 
 	for (int instance = 0; instance < AGX_G17_INSTANCES; instance++) {
 		agx_g17_drop_diagnostics_of(&g17->state->status_a[instance]);
-		if (agx_g17_drain_reports(g17, instance, &report)) {
-			more = true;
-			limit |= le32_to_cpu(report.type) == AGX_EVENT_TVB_LIMIT;
-		}
+		more |= agx_g17_drain_reports(g17, instance, &report);
 	}
 	if (agx_fw_failure(&g17->base))
 		return false;
-	/* Until that report has been matched, the render that it fails would pass for a success. */
-	if (limit)
-		return true;
 
 	list_for_each_entry(lane, &g17->busy, busy_link)
 		more |= agx_g17_lane_finish_works(lane);
@@ -252,9 +249,6 @@ static bool agx_g17_answer(struct agx_g17 *g17, const union agx_g17_report *repo
 					(g17->next_report[AGX_G17_PRIMARY] + 1) %
 					AGX_EVENT_RECORDS);
 	agx_g17_control_send_locked(g17);
-	/* Works that finished behind this report have had their interrupt. */
-	if (type == AGX_EVENT_TVB_LIMIT)
-		agx_g17_retry_soon_locked(g17);
 
 	return true;
 }

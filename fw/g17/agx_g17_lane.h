@@ -89,7 +89,8 @@ struct agx_g17_lane_type {
  * @busy_link: in &agx_g17.busy while it has unretired works
  * @published: works that it has ever had; changes under both locks
  * @finished: how many of those have finished; under &agx_g17.irq_lock
- * @retired: and how many have retired
+ * @reports: &agx_g17.reports when the last of those finished; under &agx_g17.irq_lock
+ * @retired: how many have retired
  * @works: a ring of &agx_g17_lane_type.max_works
  *
  * &agx_fw.lock covers all else that changes.
@@ -111,6 +112,7 @@ struct agx_g17_lane {
 	struct list_head busy_link;
 	u64 published;
 	u64 finished;
+	u64 reports;
 	u64 retired;
 	struct agx_g17_work *works;
 };

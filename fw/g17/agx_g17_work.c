@@ -104,18 +104,38 @@ enum agx_g17_sign agx_g17_work_missing(struct agx_g17_lane *lane, const struct a
 	return AGX_G17_SIGNS;
 }
 
+/* Whether a report has come for the lane that no finished work accounts for. */
+static bool agx_g17_lane_is_overdue(const struct agx_g17_lane *lane,
+				    const struct agx_g17_work *next)
+{
+	unsigned int last = lane->type->feeds - 1;
+
+	return lane->g17->last_report[lane->feeds[last].args.number] >
+	       max(lane->reports, next->entries[last].reports);
+}
+
 /* Reports the works that have finished. Returns true if the next may, with no interrupt. */
 bool agx_g17_lane_finish_works(struct agx_g17_lane *lane)
 {
+	struct agx_g17 *g17 = lane->g17;
+
+	lockdep_assert_held(&g17->irq_lock);
+
+	/* Until that report has been matched, the render that it fails would pass for a success. */
+	if (g17->limit_pending)
+		return true;
+
 	for (; lane->finished < lane->published; lane->finished++) {
 		const struct agx_g17_work *work = agx_g17_lane_work(lane, lane->finished);
 		enum agx_g17_sign missing = agx_g17_work_missing(lane, work);
 
 		if (missing != AGX_G17_SIGNS)
-			return missing > AGX_G17_SIGN_REPORT || work->limit_ticket;
+			return missing > AGX_G17_SIGN_REPORT || work->limit_ticket ||
+			       agx_g17_lane_is_overdue(lane, work);
 
 		lane->moved_at = jiffies;
-		lane->g17->base.events->finished(work->command);
+		lane->reports = g17->reports;
+		g17->base.events->finished(work->command);
 	}
 
 	return false;
