@@ -173,10 +173,13 @@ static int agx_link_handshake(struct agx_link *link)
 	err = agx_link_greet(link);
 	if (err == -ETIME && !agx_link_is_broken(link))
 		err = agx_link_greet_again(link);
-	if (err)
+	if (err || agx_link_wait_for_crash_buffer(link))
 		return err;
+	if (!link->config.crash_buffer_optional)
+		return -ETIME;
 
-	return agx_link_wait_for_crash_buffer(link) ? 0 : -ETIME;
+	dev_warn(link->dev, "the firmware has named no crash buffer; a crash will look like a hang\n");
+	return 0;
 }
 
 static int agx_link_farewell(struct agx_link *link)

@@ -42,6 +42,7 @@ struct agx_link_events {
  * @data: its data segment, which holds the crash buffer
  * @mailbox: index into the node's "mboxes"
  * @handshake: how to start it
+ * @crash_buffer_optional: the start goes on if the firmware names none
  * @events: where its messages go
  * @cookie: first argument of @events
  */
@@ -50,6 +51,7 @@ struct agx_link_config {
 	const struct agx_region *data;
 	unsigned int mailbox;
 	enum agx_handshake handshake;
+	bool crash_buffer_optional;
 	const struct agx_link_events *events;
 	void *cookie;
 };

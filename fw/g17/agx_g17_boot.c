@@ -84,6 +84,7 @@ static int connect(struct agx_g17_boot *boot, enum agx_g17_instance instance,
 		.data = &coprocessor->data,
 		.mailbox = mailbox,
 		.handshake = AGX_HANDSHAKE_ECHO,
+		.crash_buffer_optional = true,
 		.events = events,
 		.cookie = coprocessor,
 	};
@@ -199,7 +200,8 @@ int agx_g17_boot_power_up(struct agx_g17_boot *boot)
 	boot->counts = readl(boot->sgx + AGX_G17_SGX_COUNTS);
 	boot->core_mask = readl(boot->sgx + AGX_G17_SGX_CORE_MASK);
 
-	if (agx_node_check_id(dev, boot->version))
+	if (agx_node_check_id(dev, boot->version) || agx_node_check_id(dev, boot->counts) ||
+	    agx_node_check_id(dev, boot->core_mask))
 		return -ENODEV;
 
 	for (int instance = 0; instance < AGX_G17_INSTANCES; instance++)
