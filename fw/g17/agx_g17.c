@@ -111,6 +111,8 @@ static void agx_g17_show_stats_locked(struct agx_fw *fw, struct seq_file *seq)
 {
 	static const char * const names[] = { [AGX_RENDER] = "render", [AGX_COMPUTE] = "compute" };
 
+	lockdep_assert_held(&fw->lock);
+
 	for (int kind = 0; kind < AGX_COMMAND_KINDS; kind++) {
 		struct agx_g17_lanes *lanes = &to_agx_g17(fw)->lanes[kind];
 

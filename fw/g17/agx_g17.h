@@ -85,6 +85,7 @@ static inline void *agx_g17_cpu(const struct agx_g17 *g17, u64 va)
 	return agx_g17_memory_cpu(&g17->boot.memory, va);
 }
 
+/* Has the service run. Any context. */
 static inline void agx_g17_attention(struct agx_g17 *g17)
 {
 	g17->base.events->attention(g17->base.listener);

@@ -104,8 +104,11 @@ void agx_g17_control_write_locked(struct agx_g17 *g17, const union agx_abi_contr
 /* Returns the record's ticket. No interrupt says when it has passed. */
 u64 agx_g17_control_send_locked(struct agx_g17 *g17)
 {
-	u64 ticket = agx_g17_channel_commit_locked(g17, AGX_G17_CONTROL);
+	u64 ticket;
 
+	lockdep_assert_held(&g17->base.lock);
+
+	ticket = agx_g17_channel_commit_locked(g17, AGX_G17_CONTROL);
 	agx_g17_ring_doorbell(g17, AGX_CONTROL_DOORBELL);
 
 	return ticket;

@@ -61,6 +61,7 @@ struct agx_g17_compute_memory {
 };
 
 static_assert(sizeof(struct agx_g17_compute_memory) < AGX_G17_COMPUTE_STRIDE_VA);
+static_assert(AGX_G17_COMPUTE_LANES * AGX_G17_COMPUTE_STRIDE_VA <= AGX_G17_FREE_SIZE);
 
 /**
  * struct agx_g17_compute_lane - a compute lane

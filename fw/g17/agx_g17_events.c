@@ -10,6 +10,9 @@
  * Nothing that the firmware writes is trusted. Records are copied before they are read,
  * and indices are checked. A request that matches no render means that host and firmware
  * disagree on what is running, and no safe answer to that is known.
+ *
+ * The message also comes with nothing to report, and in bursts. The kernel's mailbox driver
+ * reads until none is left and cannot be told to stop, so such a message only has to be cheap.
  */
 
 #include <linux/bitfield.h>
@@ -101,6 +104,8 @@ static bool agx_g17_drain_reports(struct agx_g17 *g17, enum agx_g17_instance ins
 	struct agx_g17_status_a *status = &g17->state->status_a[instance];
 	u32 write = agx_cache_read_word(&status->report_state.write);
 	u32 next = g17->next_report[instance];
+
+	lockdep_assert_held(&g17->irq_lock);
 
 	if (write >= AGX_EVENT_RECORDS) {
 		if (agx_fw_fail(&g17->base, AGX_FAILURE_PROTOCOL))
@@ -224,6 +229,7 @@ static bool agx_g17_answer(struct agx_g17 *g17, const union agx_g17_report *repo
 	u32 type = le32_to_cpu(report->type);
 	union agx_abi_control_record reply;
 	struct agx_fw *fw = &g17->base;
+	bool matched;
 
 	/* It names no job, and whether the firmware would go on after some answer is unknown. */
 	if (type == AGX_EVENT_HALT) {
@@ -237,8 +243,11 @@ static bool agx_g17_answer(struct agx_g17 *g17, const union agx_g17_report *repo
 		return false;
 	}
 
-	if (!(type == AGX_EVENT_TVB_GROW ? agx_g17_answer_growth(g17, &report->tvb_grow, &reply) :
-					   agx_g17_answer_limit(g17, &report->tvb_limit, &reply))) {
+	if (type == AGX_EVENT_TVB_GROW)
+		matched = agx_g17_answer_growth(g17, &report->tvb_grow, &reply);
+	else
+		matched = agx_g17_answer_limit(g17, &report->tvb_limit, &reply);
+	if (!matched) {
 		agx_g17_reject_report(g17, report);
 		return false;
 	}

@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+/**
+ * DOC: A18 Pro render geometry
+ *
+ * How a frame divides its lane's scratch area into tile maps and tail pointers, and
+ * which frames can share them. This is pure, like the encoders.
+ */
+
 #include <linux/align.h>
 #include <linux/bitfield.h>
 

@@ -29,6 +29,8 @@ struct agx_scratch;
  * @entries: likewise; under &agx_g17.irq_lock
  * @announced: it has those; under &agx_g17.irq_lock
  * @limit_ticket: of the reply, if a render has met the memory limit; under &agx_g17.irq_lock
+ *
+ * The rest is written under &agx_fw.lock before the interrupt knows of it, and then constant.
  */
 struct agx_g17_work {
 	struct agx_command *command;
@@ -86,7 +88,7 @@ struct agx_g17_lane_type {
  * @release_ticket: of the record that asks for that, or 0 before it is sent
  * @moved_at: jiffies when a work last came first on it or finished, or a release was asked for;
  *	under &agx_g17.irq_lock while it is busy
- * @busy_link: in &agx_g17.busy while it has unretired works
+ * @busy_link: in &agx_g17.busy while it has unretired works; changes under both locks
  * @published: works that it has ever had; changes under both locks
  * @finished: how many of those have finished; under &agx_g17.irq_lock
  * @reports: &agx_g17.reports when the last of those finished; under &agx_g17.irq_lock

@@ -125,6 +125,8 @@ int agx_g17_lanes_reserve(struct agx_g17_vm *vm, enum agx_command_kind kind)
 /* Undoes that for a command that will not be published. */
 void agx_g17_lanes_cancel_locked(struct agx_g17_vm *vm, enum agx_command_kind kind)
 {
+	lockdep_assert_held(&vm->base.fw->lock);
+
 	agx_stock_unreserve_locked(&vm->loans[kind].borrower);
 	to_agx_g17(vm->base.fw)->lanes[kind].unpublished--;
 }
@@ -166,6 +168,8 @@ struct agx_g17_lane *agx_g17_lanes_get_locked(struct agx_g17_vm *vm, enum agx_co
 	struct agx_g17 *g17 = to_agx_g17(vm->base.fw);
 	struct agx_g17_lane *lane;
 	int err;
+
+	lockdep_assert_held(&g17->base.lock);
 
 	while (!(err = agx_stock_check_locked(borrower))) {
 		lane = to_agx_g17_lane(agx_stock_share_locked(borrower));

@@ -55,9 +55,8 @@
 
 /* Nothing that is fixed lies in these two ranges. */
 #define AGX_G17_VA_FREE			AGX_G17_SHARED(0x200000000)
-#define AGX_G17_VA_FREE_SIZE		SZ_4G
 #define AGX_G17_LOW_FREE		0x7200000000ULL
-#define AGX_G17_LOW_FREE_SIZE		SZ_4G
+#define AGX_G17_FREE_SIZE		SZ_4G
 
 /* Arrays that all render lanes share. An unfinished render holds one index into all of them. */
 #define AGX_G17_RENDER_SLOTS		240
@@ -80,6 +79,7 @@
 #define AGX_G17_RENDER_LANES		15	/* one more than the last */
 #define AGX_G17_VA_OPENING_QUEUES	AGX_G17_PRIVATE(0x000000)
 #define AGX_G17_GPU_OPENING_PAGE_LIST	AGX_G17_IN_WINDOW(0x190000)
+#define AGX_G17_GPU_STAND_IN_SCRATCH	AGX_G17_IN_WINDOW(0x1b0000)	/* free in lane 0 */
 
 #define AGX_G17_COMPUTE_LANES		47
 #define AGX_G17_FIRST_COMPUTE_QUEUE	32

@@ -141,7 +141,7 @@ void agx_g17_opening_begin_locked(struct agx_g17 *g17)
 		agx_g17_primer_stage_locked(&opening->primer, g17);
 	agx_tlb_flush_all();
 
-	/* The primary does not answer before the secondary has its own. */
+	/* As on hardware, the secondary gets its own without waiting for the primary's answer. */
 	agx_g17_enter_phase(opening, AGX_G17_INITIALISING);
 	err = agx_g17_send_init_data(g17, AGX_G17_PRIMARY) ?:
 	      agx_g17_send_init_data(g17, AGX_G17_SECONDARY);

@@ -60,6 +60,8 @@ void agx_g17_primer_stage_locked(struct agx_g17_primer *primer, struct agx_g17 *
 	struct agx_g17_compute_args args;
 	struct agx_g17_bind_item *bind;
 
+	lockdep_assert_held(&g17->base.lock);
+
 	agx_g17_place_primer(&args);
 	job = &args.job;
 	args.save_area_gpu = AGX_G17_GPU_PRIMER_SCRATCH;
@@ -97,6 +99,8 @@ void agx_g17_primer_stage_locked(struct agx_g17_primer *primer, struct agx_g17 *
 
 void agx_g17_primer_announce_locked(struct agx_g17 *g17)
 {
+	lockdep_assert_held(&g17->base.lock);
+
 	agx_g17_channel_commit_locked(g17, AGX_ENGINE_COMPUTE);
 	agx_g17_ring_doorbell(g17, AGX_G17_COMPUTE_DOORBELL);
 }

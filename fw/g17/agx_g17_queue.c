@@ -125,6 +125,8 @@ void agx_g17_unreserve_locked(struct agx_fw_queue *base, struct agx_command *com
 {
 	struct agx_g17_queue *queue = to_agx_g17_queue(base);
 
+	lockdep_assert_held(&queue->g17->base.lock);
+
 	agx_g17_leave_line(queue);
 	agx_g17_lanes_cancel_locked(queue->vm, command->kind);
 	agx_scratch_unreserve_locked(command->reservation);
@@ -300,6 +302,8 @@ void agx_g17_queue_retire_locked(struct agx_g17_queue *queue, struct agx_g17_lan
 {
 	struct agx_g17 *g17 = queue->g17;
 	struct agx_g17_vm *vm = queue->vm;
+
+	lockdep_assert_held(&g17->base.lock);
 
 	if (lane == &g17->renders.opening_lane->lane)
 		agx_g17_lane_lend_locked(lane, NULL);

@@ -193,7 +193,6 @@ static void agx_g17_render_send_tick(struct agx_g17 *g17, u64 serial, bool gpu_i
 	}
 }
 
-/* A partial render runs the fragment job early, so its channel is committed first. */
 static void agx_g17_render_announce(struct agx_g17_render_lane *render, struct agx_g17_work *work,
 				    const struct agx_g17_render_args *args)
 {
@@ -222,6 +221,7 @@ static void agx_g17_render_announce(struct agx_g17_render_lane *render, struct a
 	agx_g17_work_enter_locked(lane, work, entries);
 
 	agx_g17_render_send_tick(g17, args->serial, gpu_is_idle);
+	/* The reference's order: the vertex job never comes before its fragment job. */
 	agx_g17_channel_commit_locked(g17, AGX_ENGINE_FRAGMENT);
 	agx_g17_channel_commit_locked(g17, AGX_ENGINE_VERTEX);
 	agx_g17_ring_doorbell(g17, AGX_G17_RENDER_DOORBELL);
@@ -249,6 +249,8 @@ void agx_g17_render_announce_first_locked(struct agx_g17 *g17)
 	struct agx_g17_render_lane *render = g17->renders.opening_lane;
 	struct agx_g17_render_args args;
 
+	lockdep_assert_held(&g17->base.lock);
+
 	if (!agx_g17_lane_is_busy(&render->lane))
 		return;
 
@@ -263,6 +265,8 @@ void agx_g17_render_stage_stand_in_locked(struct agx_g17 *g17)
 	struct agx_g17_render_lane *render = g17->renders.opening_lane;
 	struct agx_g17_render_args args;
 	struct agx_g17_work work = {};
+
+	lockdep_assert_held(&g17->base.lock);
 
 	agx_g17_place_render(&args, &render->map, &(struct agx_g17_render_place){
 		.scratch_gpu = AGX_G17_GPU_STAND_IN_SCRATCH,

@@ -42,8 +42,8 @@ struct agx_g17_array {
 
 /**
  * struct agx_g17_renders - what the render lanes share
- * @pool: the operand pool, from the first job on
- * @opening_lane: runs the first render, and no other; from the first job on
+ * @pool: the operand pool; filled once, under &agx_g17_opening.prepare_lock
+ * @opening_lane: runs the first render, and no other; set once, under that and &agx_fw.lock
  * @operands: the pool's descriptor
  * @operand_count: and its counter
  * @descriptors: for each engine; a render has one slot in this and the next three arrays
@@ -86,8 +86,5 @@ void agx_g17_render_publish(struct agx_g17_lane *lane, struct agx_g17_work *work
 void agx_g17_render_retire(struct agx_g17_lane *lane, struct agx_g17_work *work);
 void agx_g17_render_stage_stand_in_locked(struct agx_g17 *g17);
 void agx_g17_render_announce_first_locked(struct agx_g17 *g17);
-
-/* Where the opening lane has room for the scratch memory of its stand-in. */
-#define AGX_G17_GPU_STAND_IN_SCRATCH	AGX_G17_IN_WINDOW(0x1b0000)
 
 #endif /* AGX_G17_RENDER_H */

@@ -136,7 +136,7 @@ void agx_g17_tiler_build(struct agx_g17_tiler *tiler, struct agx_g17 *g17,
 		agx_cache_write_word(&tiler->sched_counters[agx_g17_sched_record_index(0)], 1);
 }
 
-/* For a new client. The order of the page list is the hardware's, and has to stay. */
+/* For a new client. The page list stays: its order may go with the firmware's cursors. */
 void agx_g17_tiler_scrub(struct agx_g17_tiler *tiler, const struct agx_g17_memory *own)
 {
 	const struct agx_g17_tvb_args *args = tiler->args;
@@ -180,7 +180,7 @@ void agx_g17_tiler_count(struct agx_g17_tiler *tiler, u32 index, u64 renders, bo
 			     (pool == AGX_G17_OPENING_LANE ? 0 : agx_cache_read_word(counter)));
 	agx_cache_write_word(tiler->render_count, renders);
 
-	/* The firmware's count lags behind a grant, so the host's own must agree. */
+	/* The firmware's count may lag behind a grant, so the host's own must agree. */
 	if (tiler->blocks == AGX_G17_TVB_INITIAL_BLOCKS &&
 	    agx_cache_read_word(&manager->page_count) == tiler->blocks * AGX_TVB_BLOCK_PAGES)
 		agx_g17_tvb_enter(tiler->entry, tiler->args);

@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+/**
+ * DOC: A18 Pro TVB encoder
+ *
+ * A render lane's manager, lists and records as they are before its first render.
+ * From then on the firmware owns most of them, and the host writes only single words.
+ */
+
 #include <linux/string.h>
 
 #include "fw/g17/agx_g17_queue_enc.h"

@@ -194,6 +194,8 @@ unsigned long agx_g17_longest_wait_locked(struct agx_fw *fw)
 	unsigned long longest = 0;
 	struct agx_g17_lane *lane;
 
+	lockdep_assert_held(&fw->lock);
+
 	if (!agx_g17_is_open(&g17->opening))
 		return 0;
 
@@ -221,6 +223,8 @@ const struct agx_command *agx_g17_find_hung_locked(struct agx_fw *fw)
 	struct agx_g17 *g17 = to_agx_g17(fw);
 	unsigned int highest = 0;
 	struct agx_g17_lane *lane;
+
+	lockdep_assert_held(&fw->lock);
 
 	guard(spinlock_irq)(&g17->irq_lock);
 

@@ -72,7 +72,6 @@ enum agx_g17_bank {
 
 #define AGX_G17_OPERAND_BUFFER_SIZE	SZ_1M
 #define AGX_G17_OPERAND_BUFFER_PAGES	(AGX_G17_OPERAND_BUFFER_SIZE / AGX_POOL_PAGE_SIZE)
-#define AGX_G17_OPERAND_BUFFER_STRIDE	(AGX_G17_OPERAND_BUFFER_SIZE + AGX_POOL_BLOCK_GAP)
 
 /* At the start of a page that is otherwise zero. The names of the counts are guesses. */
 struct agx_g17_operand_descriptor {

@@ -24,8 +24,6 @@
 
 /* Offsets into the "sgx" registers. The host may touch no others. */
 #define AGX_G17_SGX_VERSION		0xd04000
-#define AGX_G17_VERSION_FAMILY		GENMASK(31, 24)
-#define AGX_G17_VERSION_VARIANT		GENMASK(23, 16)
 #define AGX_G17_VERSION_REVISION	GENMASK(15, 8)
 #define AGX_G17_SGX_COUNTS		0xd04010
 #define AGX_G17_COUNTS_CORES		GENMASK(7, 0)	/* in a cluster */
@@ -50,6 +48,7 @@ struct agx_g17_handoff {
 	AGX_DECLARE_PAD(0x01c, 0x640);
 	__le64 unk_640;		/* 0 */
 } __packed;
+AGX_ASSERT_SIZE(struct agx_g17_handoff, 0x648);
 AGX_ASSERT_OFFSETS(struct agx_g17_handoff, context, 0x018, unk_640, 0x640);
 
 /* The primary's ends before the last two fields, which are zero there. */

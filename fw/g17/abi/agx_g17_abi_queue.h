@@ -189,6 +189,7 @@ AGX_ASSERT_OFFSETS(struct agx_g17_sched_record, generation, 0x08, completed, 0x0
 struct agx_g17_status_record {
 	u8 bytes[0x40];
 } __packed;
+AGX_ASSERT_SIZE(struct agx_g17_status_record, 0x40);
 
 #define AGX_G17_STATUS_RECORDS		256
 #define AGX_G17_FIRMWARE_TIMER_HZ	24000000
@@ -198,6 +199,7 @@ struct agx_g17_firmware_times {
 	__le64 start;
 	__le64 end;
 } __packed;
+AGX_ASSERT_SIZE(struct agx_g17_firmware_times, 0x10);
 
 /* A descriptor's list, with the room up to the next one. */
 struct agx_g17_register_list {
