@@ -178,7 +178,7 @@ static int agx_link_handshake(struct agx_link *link)
 	if (!link->config.crash_buffer_optional)
 		return -ETIME;
 
-	dev_warn(link->dev, "the firmware has named no crash buffer; a crash will look like a hang\n");
+	dev_warn(link->dev, "the firmware names no crash buffer; a crash will look like a hang\n");
 	return 0;
 }
 

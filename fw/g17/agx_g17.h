@@ -50,7 +50,6 @@ struct agx_g17_lanes {
  * @irq_lock: covers what the interrupt uses; taken after &agx_fw.lock
  * @channels: the rings that the host writes; &agx_channel.sent changes under both locks
  * @next_report: the host's own copy of each report ring's read index; under @irq_lock
- * @limit_pending: the primary's next report is of a memory limit; under @irq_lock
  * @reports: how many progress reports there have been; under @irq_lock
  * @last_report: for each queue number, @reports when one last named it; under @irq_lock
  * @busy: lanes that have unretired works; changed under both locks
@@ -68,7 +67,6 @@ struct agx_g17 {
 	spinlock_t irq_lock; /* guards the rest */
 	struct agx_channel channels[AGX_G17_CHANNELS];
 	u32 next_report[AGX_G17_INSTANCES];
-	bool limit_pending;
 	u64 reports;
 	u64 last_report[AGX_G17_QUEUES];
 	struct list_head busy;

@@ -122,9 +122,6 @@ static bool agx_g17_drain_reports(struct agx_g17 *g17, enum agx_g17_instance ins
 			break;
 	}
 	agx_g17_consume_reports(g17, instance, next);
-	if (instance == AGX_G17_PRIMARY)
-		g17->limit_pending = next != write &&
-				     le32_to_cpu(report->type) == AGX_EVENT_TVB_LIMIT;
 
 	return next != write;
 }

@@ -114,16 +114,25 @@ static bool agx_g17_lane_is_overdue(const struct agx_g17_lane *lane,
 	       max(lane->reports, next->entries[last].reports);
 }
 
+/* It may have come since the ring was drained, or lie behind another request. */
+static bool agx_g17_limit_is_unanswered(struct agx_g17 *g17)
+{
+	const struct agx_g17_status_a *status = &g17->state->status_a[AGX_G17_PRIMARY];
+	u32 write = agx_cache_read_word(&status->report_state.write) % AGX_EVENT_RECORDS;
+
+	for (u32 i = g17->next_report[AGX_G17_PRIMARY]; i != write; i = (i + 1) % AGX_EVENT_RECORDS)
+		if (agx_cache_read_word(&status->reports[i].type) == AGX_EVENT_TVB_LIMIT)
+			return true;
+
+	return false;
+}
+
 /* Reports the works that have finished. Returns true if the next may, with no interrupt. */
 bool agx_g17_lane_finish_works(struct agx_g17_lane *lane)
 {
 	struct agx_g17 *g17 = lane->g17;
 
 	lockdep_assert_held(&g17->irq_lock);
-
-	/* Until that report has been matched, the render that it fails would pass for a success. */
-	if (g17->limit_pending)
-		return true;
 
 	for (; lane->finished < lane->published; lane->finished++) {
 		const struct agx_g17_work *work = agx_g17_lane_work(lane, lane->finished);
@@ -132,6 +141,10 @@ bool agx_g17_lane_finish_works(struct agx_g17_lane *lane)
 		if (missing != AGX_G17_SIGNS)
 			return missing > AGX_G17_SIGN_REPORT || work->limit_ticket ||
 			       agx_g17_lane_is_overdue(lane, work);
+
+		/* Until that is matched, the render that it fails would pass for a success. */
+		if (lane->type->kind == AGX_RENDER && agx_g17_limit_is_unanswered(g17))
+			return true;
 
 		lane->moved_at = jiffies;
 		lane->reports = g17->reports;
