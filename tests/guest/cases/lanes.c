@@ -3,6 +3,7 @@
 #include "tvb.h"
 
 #define RENDER_LANES		13
+#define MAX_COMPUTE_LANES	47
 #define RENDERS_PER_RING	426
 #define COMPUTES_PER_RING	128
 
@@ -39,6 +40,7 @@ LANES(tvb_grows_ten_blocks_a_request_up_to_its_ceiling)
 	struct counter refusals = counter_start("tvb_refusals");
 	struct counter limits = counter_start("tvb_limit_events");
 	const unsigned int most = c->chip->tvb_max_blocks;
+	u32 fits, fails;
 
 	CHECK_EQ(run(c, render_needing(c, c->chip->tvb_first_blocks + 1)), 0);
 	CHECK_EQ(counted(requests), 1);
@@ -59,6 +61,16 @@ LANES(tvb_grows_ten_blocks_a_request_up_to_its_ceiling)
 	CHECK_EQ(counted(limits), 1);
 	CHECK_EQ(run(c, render_insisting(c, most)), 0);
 	CHECK_EQ(model_get("render_tvb_blocks"), most);
+
+	/* The earlier render's report names the lane, so the later one has every sign of success. */
+	context("a render that retires before its memory limit is answered");
+	model_set("pause=1 tvb_early_limit=1");
+	fits = submit_ahead(c, render_insisting(c, 1));
+	fails = submit_ahead(c, render_insisting(c, most + 1));
+	wait_in_flight(2);
+	model_set("pause=0");
+	CHECK_EQ(sync_result(c, fits), 0);
+	CHECK_EQ(sync_result(c, fails), ENOMEM);
 }
 
 LANES(tvb_stays_within_the_budget)
@@ -119,6 +131,27 @@ LANES(next_client_gets_the_grown_tvb_and_nothing_else)
 	requests = counter_start("tvb_requests");
 	CHECK_EQ(run(next, render_needing(next, BLOCKS)), 0);
 	CHECK_EQ(counted(requests), 0);
+}
+
+/* A bind or a new lane would invalidate the TLB too, so the second round has neither. */
+LANES(next_client_has_no_translation_of_the_last)
+{
+	struct client *clients[MAX_COMPUTE_LANES + 1];
+	unsigned int count = 0;
+
+	do {
+		struct client *c = client_open();
+		struct bo secret = tagged_bo(c, 1, count, 0);
+
+		bo_bind(c, &secret, VA_SHADOW, BIND_RW);
+		gpu_enter(c);
+		clients[count++] = c;
+	} while (count <= driver_stat("compute_lanes"));
+
+	for (unsigned int i = 0; i < count; i++) {
+		gpu_enter(clients[i]);
+		expect_gpu_word(VA_SHADOW, page_tag(i, 0), "rw");
+	}
 }
 
 LANES(more_vms_than_lanes)
@@ -279,6 +312,27 @@ LANES(large_tile_maps_are_zeroed_in_slices)
 	job_add_ahead(&job, large);
 	job_add_ahead(&job, large);
 	CHECK_EQ(sync_result(c, job_submit_fenced(c, c->queue, &job)), 0);
+}
+
+/* Whether the service ran more often than the timer for lost interrupts can explain. */
+static bool is_polled_for(struct client *c, enum kind kind)
+{
+	enum { TIMER_NS = 50000000, OTHER_CAUSES = 4 };
+	u64 start = now_ns(), services = driver_stat("service_runs");
+
+	CHECK_EQ(run(c, command_create(c, kind)), 0);
+	services = driver_stat("service_runs") - services;
+
+	return services > (now_ns() - start) / TIMER_NS + OTHER_CAUSES;
+}
+
+LANES(end_time_that_follows_the_report_is_polled_for)
+{
+	struct client *c = client_warm();
+
+	model_set("late_end_ns=300000000");
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		WAIT_UNTIL(is_polled_for(c, kind));
 }
 
 LANES(item_rings_are_swapped)
