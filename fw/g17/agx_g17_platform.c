@@ -99,14 +99,12 @@ static void check_copied_value(struct agx_props *props, const char *name, u32 su
 		check_value(props, -EINVAL, name, get_unaligned_le32(value), supported);
 }
 
-int agx_g17_check_firmware(struct agx_props *props, const struct agx_g17_chip *chip)
+static void check_firmware(struct agx_props *props, const struct agx_g17_chip *chip)
 {
 	const char *name = "apple,neo-boot-abi";
 
 	check_value(props, -ENODEV, name, agx_props_be32(props, name), CONTRACT_VERSION);
 	agx_props_check_firmware(props, chip->build);
-
-	return props->error;
 }
 
 static void read_rail(u32 *state_mv, struct agx_props *props, const char *name,
@@ -140,7 +138,7 @@ int agx_g17_platform_parse(struct agx_g17_platform *platform, struct agx_props *
 {
 	*platform = (struct agx_g17_platform) { .chip = chip };
 
-	agx_g17_check_firmware(props, chip);
+	check_firmware(props, chip);
 	check_copied_value(props, "apple,sgx-perf-state-count", chip->row_count);
 	check_copied_value(props, "apple,sgx-perf-state-table-count", 1);
 	check_copied_value(props, "apple,sgx-gpu-power-sample-period", chip->period_ms);

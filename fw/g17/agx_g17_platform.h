@@ -31,8 +31,7 @@ struct agx_g17_platform {
 /* As "memory-region-names" has it. */
 const char *agx_g17_region_name(enum agx_g17_region region);
 
-/* Each returns the reader's error. The parser includes the check of the firmware. */
-int agx_g17_check_firmware(struct agx_props *props, const struct agx_g17_chip *chip);
+/* Each returns the reader's error. */
 int agx_g17_platform_parse(struct agx_g17_platform *platform, struct agx_props *props,
 			   const struct agx_g17_chip *chip);
 int agx_g17_check_region(struct agx_props *props, enum agx_g17_region region, u64 base, u64 size);

@@ -48,7 +48,7 @@ static int agx_g17_render_zero(struct agx_g17 *g17, struct agx_g17_zeroed *zeroe
 		return 0;
 	}
 
-	if (g17->renders.sliced_at != jiffies) {
+	if (time_is_before_jiffies(g17->renders.sliced_at)) {
 		agx_g17_zero(start + done, AGX_G17_ZEROING_SLICE);
 		*zeroed = (struct agx_g17_zeroed){ start, done + AGX_G17_ZEROING_SLICE };
 		g17->renders.sliced_at = jiffies;

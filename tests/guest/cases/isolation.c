@@ -96,6 +96,7 @@ static const struct region a18_regions[] = {
 	IN_LANE("auxiliary page", 0x1004000, GPU_PAGE, 0, REWRITTEN),
 	{ "TVB growth", A18_GROWTH, 50 * SZ_1M, A18_GROWTH_STRIDE, RENDERS, ZEROED },
 	{ "render pool", 0x7000000000, 31 * SZ_1M, 0, RENDERS, SHARED_BY_ALL },
+	{ "listed compute buffers", 0x7000238000, 21 * 0x108000, 0, COMPUTES, ZEROED },
 	{ "compute pool", 0x7000000000, 46 * SZ_1M, 0, COMPUTES, LEFT_AS_IT_IS },
 	{ "tile maps", 0x109a000000, 608 * SZ_1M, 0, RENDERS | COMPUTES, NEVER_PASSED_ON },
 	{ "save areas", A18_KERNEL, 512 * SZ_1M, 0, RENDERS | COMPUTES, NEVER_PASSED_ON },
