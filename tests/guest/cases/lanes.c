@@ -62,7 +62,7 @@ LANES(tvb_grows_ten_blocks_a_request_up_to_its_ceiling)
 	CHECK_EQ(run(c, render_insisting(c, most)), 0);
 	CHECK_EQ(model_get("render_tvb_blocks"), most);
 
-	/* The earlier render's report names the lane, so the later one has every sign of success. */
+	/* The first render's report names the lane, so the second has every sign of success. */
 	context("a render that retires before its memory limit is answered");
 	model_set("pause=1 tvb_early_limit=1");
 	fits = submit_ahead(c, render_insisting(c, 1));
