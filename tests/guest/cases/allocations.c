@@ -134,10 +134,10 @@ struct scene {
 	((s)->request = DRM_IOCTL_##id,						\
 	 (s)->args.member = (typeof((s)->args.member)) { __VA_ARGS__ })
 
-/* What a device with no client holds. kmemleak sees neither pages nor a missing put. */
+/* What a device with no client holds. kmemleak sees neither pages nor what is still listed. */
 struct holdings {
 	u64 pages;
-	u64 free_offset;
+	u64 shmem_kib;
 };
 
 static struct holdings idle;
@@ -163,18 +163,11 @@ static struct client *bare_vm(struct scene *s)
 	return c;
 }
 
-/* Where a buffer goes after one that is too large for any gap. One left over changes that. */
-static u64 free_offset(void)
+/* Buffers' pages count as this. */
+static u64 shmem_kib(void)
 {
-	struct client c = { .fd = device_open() };
-	struct bo bo;
-	u64 offset;
-
-	bo_create(&c, SZ_1G, 0);
-	bo = bo_create(&c, GPU_PAGE, 0);
-	offset = bo_mmap_offset(&c, &bo);
-	close(c.fd);
-	return offset;
+	file_write("/proc/sys/vm/stat_refresh", "1");
+	return meminfo_kib("Shmem");
 }
 
 /* First has the driver make what it never frees. */
@@ -189,14 +182,14 @@ static void measure_idle_device(void)
 	CHECK_EQ(job_run(c, &job), 0);
 	client_close(c);
 	driver_settle();
-	idle = (struct holdings){ driver_stat("kernel_pages"), free_offset() };
+	idle = (struct holdings){ driver_stat("kernel_pages"), shmem_kib() };
 }
 
 static void expect_idle_device(void)
 {
 	WAIT_UNTIL(!driver_stat("queues") && !*file_read(debugfs_path("vms")));
 	WAIT_UNTIL(driver_stat("kernel_pages") <= idle.pages);
-	WAIT_UNTIL(free_offset() == idle.free_offset);
+	WAIT_UNTIL(shmem_kib() <= idle.shmem_kib);
 }
 
 static void expect_gone(struct scene *s)
@@ -774,6 +767,7 @@ TEST(allocations, each_of_the_other_calls)
 	}
 
 	context("at the end");
+	CHECK_LT(idle.shmem_kib, shmem_kib());
 	client_close(c);
 	expect_idle_device();
 	report();
