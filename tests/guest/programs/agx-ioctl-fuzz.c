@@ -20,6 +20,7 @@
 #define THREADS		2
 #define ROUND_CALLS	1000
 #define KILL_CALLS	200
+#define LOOK_MS		50
 #define DEFAULT_CALLS	10000
 
 /* A damaged stream may hang the GPU, which must be given up before the callers lose patience. */
@@ -55,6 +56,13 @@ static pid_t process_start(void)
 	child_exit();
 }
 
+/* Looking more often would take much of the callers' processor time. */
+static bool calls_reach(u64 goal)
+{
+	sleep_ms(LOOK_MS);
+	return LOAD(shared->tally.calls) >= goal;
+}
+
 /* A process that has ended by itself has failed, which child_kill() reports. */
 static void run_callers(void)
 {
@@ -66,7 +74,7 @@ static void run_callers(void)
 		u64 goal = LOAD(shared->tally.calls) + KILL_CALLS;
 		pid_t *victim = &processes[random() % PROCESSES];
 
-		WAIT_UNTIL(LOAD(shared->tally.calls) >= goal);
+		WAIT_UNTIL(calls_reach(goal));
 		child_kill(*victim);
 		*victim = process_start();
 	}
