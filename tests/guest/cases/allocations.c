@@ -4,7 +4,8 @@
  * ENOMEM or EFAULT, change nothing and then succeed; or else succeed whole. Needs the debug kernel.
  *
  * A failed call may keep what the next would make again: page tables, a buffer's pages, scratch.
- * That would shift the count, so each attempt has new objects.
+ * That would shift the count, so each attempt has new objects. The kernel's caches still shift it
+ * now and then, and a sweep can step over an allocation, so the soak has several.
  */
 #include <fcntl.h>
 #include <limits.h>

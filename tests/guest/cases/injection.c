@@ -6,6 +6,7 @@
  */
 #include <fcntl.h>
 #include <glob.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -84,6 +85,13 @@ static void mark_caches(void)
 
 static void start(void)
 {
+	cpu_set_t cpus;
+
+	/* Refills of a processor's caches count too, and vary less on one. */
+	CPU_ZERO(&cpus);
+	CPU_SET(0, &cpus);
+	MUST(sched_setaffinity(0, sizeof(cpus), &cpus));
+
 	fail_nth = MUST(open("/proc/self/fail-nth", O_RDWR));
 	make_it_fail = MUST(open("/proc/self/make-it-fail", O_WRONLY));
 	set("failslab", "ignore-gfp-wait", 0);
