@@ -15,7 +15,7 @@ struct seq_file;
  * @AGX_IDLE: not before something is published
  * @AGX_RUNNING: an interrupt is due, but could be lost
  * @AGX_SETTLING: something is about to happen that raises no interrupt
- * @AGX_STARTING: the same, in a start-up that has time limits of its own
+ * @AGX_STARTING: the same, in preparations that are bounded without the watchdog
  */
 enum agx_activity {
 	AGX_IDLE,

@@ -14,51 +14,41 @@
  * The rest of the buffer goes as usual.
  */
 
-#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "fw/agx_timestamps.h"
 #include "mmu/agx_gem.h"
 #include "mmu/agx_mmu.h"
-#include "mmu/agx_pgtable.h"
 #include "mmu/agx_space.h"
+
+static u64 agx_window_address(const struct agx_timestamp_window *window, unsigned long page)
+{
+	return window->start + page * AGX_PAGE_SIZE;
+}
+
+static unsigned long agx_window_page(const struct agx_timestamp_window *window, u64 address)
+{
+	return (address - window->start) >> AGX_PAGE_SHIFT;
+}
 
 static void agx_timestamps_free(struct agx_timestamps *timestamps)
 {
 	struct agx_timestamp_window *window = timestamps->window;
-	struct drm_mm_node *node = &timestamps->node;
+	unsigned long first = agx_window_page(window, timestamps->address);
+	unsigned long end = first + (timestamps->size >> AGX_PAGE_SHIFT);
+	unsigned long page = first;
 
-	agx_space_unmap(window->mmu->firmware, node->start, node->size);
-	agx_space_flush(window->mmu->firmware, node->start, node->size);
+	for_each_clear_bit_from(page, window->kept, end)
+		agx_space_unmap(window->mmu->firmware, agx_window_address(window, page),
+				AGX_PAGE_SIZE);
+	agx_space_flush(window->mmu->firmware, timestamps->address, timestamps->size);
 
 	scoped_guard(mutex, &window->lock)
-		drm_mm_remove_node(node);
+		for (page = first; page < end; page++)
+			__assign_bit(page, window->taken, test_bit(page, window->kept));
 
 	drm_gem_object_put(&timestamps->bo->base.base);
 	kfree(timestamps);
-}
-
-static void agx_timestamps_shrink_to_kept(struct agx_timestamps *timestamps)
-{
-	struct agx_timestamp_window *window = timestamps->window;
-	struct agx_space *space = window->mmu->firmware;
-	const struct agx_range *kept = &timestamps->kept;
-	struct drm_mm_node *node = &timestamps->node;
-
-	agx_space_unmap(space, node->start, kept->start - node->start);
-	agx_space_unmap(space, kept->end, node->start + node->size - kept->end);
-	agx_space_flush(space, node->start, node->size);
-
-	agx_bo_put_but_pages(timestamps->bo, timestamps->offset + kept->start - node->start,
-			     kept->end - kept->start);
-
-	guard(mutex)(&window->lock);
-
-	drm_mm_remove_node(node);
-	node->start = kept->start;
-	node->size = kept->end - kept->start;
-	/* This cannot fail, since the range has just been freed. */
-	drm_mm_reserve_node(&window->mm, node);
 }
 
 static void agx_timestamp_window_reap(struct work_struct *work)
@@ -66,38 +56,35 @@ static void agx_timestamp_window_reap(struct work_struct *work)
 	struct agx_timestamp_window *window = container_of(work, typeof(*window), reap_work);
 	struct agx_timestamps *timestamps, *next;
 
-	llist_for_each_entry_safe(timestamps, next, llist_del_all(&window->released), link) {
-		if (timestamps->kept.end)
-			agx_timestamps_shrink_to_kept(timestamps);
-		else
-			agx_timestamps_free(timestamps);
-	}
+	llist_for_each_entry_safe(timestamps, next, llist_del_all(&window->released), link)
+		agx_timestamps_free(timestamps);
 }
 
-void agx_timestamp_window_init(struct agx_timestamp_window *window, struct agx_mmu *mmu,
-			       u64 start, u64 size)
+void agx_timestamp_window_init(struct agx_timestamp_window *window, struct agx_mmu *mmu, u64 start)
 {
-	window->mmu = mmu;
+	*window = (struct agx_timestamp_window){ .mmu = mmu, .start = start };
 	init_llist_head(&window->released);
 	INIT_WORK(&window->reap_work, agx_timestamp_window_reap);
 	mutex_init(&window->lock);
-	drm_mm_init(&window->mm, start, size);
 }
 
-static int agx_timestamps_place(struct agx_timestamp_window *window, struct drm_mm_node *node,
-				u64 size)
+static int agx_timestamps_place(struct agx_timestamps *timestamps)
 {
+	struct agx_timestamp_window *window = timestamps->window;
+	unsigned int count = timestamps->size >> AGX_PAGE_SHIFT;
+	unsigned long first;
 	int err;
 
 	guard(mutex)(&window->lock);
 
-	err = drm_mm_insert_node(&window->mm, node, size);
-	if (err)
-		return err;
+	first = bitmap_find_next_zero_area(window->taken, AGX_TIMESTAMP_PAGES, 0, count, 0);
+	if (first >= AGX_TIMESTAMP_PAGES)
+		return -ENOSPC;
 
-	err = agx_space_prepare(window->mmu->firmware, node->start, size);
-	if (err)
-		drm_mm_remove_node(node);
+	timestamps->address = agx_window_address(window, first);
+	err = agx_space_prepare(window->mmu->firmware, timestamps->address, timestamps->size);
+	if (!err)
+		bitmap_set(window->taken, first, count);
 
 	return err;
 }
@@ -119,6 +106,9 @@ struct agx_timestamps *agx_timestamps_create(struct agx_timestamp_window *window
 	struct sg_table *sgt;
 	int err;
 
+	if (size > AGX_TIMESTAMP_WINDOW_SIZE)
+		return ERR_PTR(-ENOSPC);
+
 	sgt = agx_bo_pin(bo);
 	if (IS_ERR(sgt))
 		return ERR_CAST(sgt);
@@ -127,24 +117,24 @@ struct agx_timestamps *agx_timestamps_create(struct agx_timestamp_window *window
 	if (!timestamps)
 		return ERR_PTR(-ENOMEM);
 
-	err = agx_timestamps_place(window, &timestamps->node, size);
+	timestamps->window = window;
+	timestamps->size = size;
+	err = agx_timestamps_place(timestamps);
 	if (err == -ENOSPC) {
 		/* Buffers that were just unbound may still hold their addresses. */
 		flush_work(&window->reap_work);
-		err = agx_timestamps_place(window, &timestamps->node, size);
+		err = agx_timestamps_place(timestamps);
 	}
 	if (err)
 		return ERR_PTR(err);
 
 	kref_init(&timestamps->ref);
-	timestamps->window = window;
 	timestamps->bo = bo;
 	timestamps->offset = offset;
-	timestamps->kept.start = U64_MAX;
 	drm_gem_object_get(&bo->base.base);
 
-	agx_space_map_sgt(space, timestamps->node.start, sgt, offset, size, AGX_PROT_FW_SHARED);
-	agx_space_flush(space, timestamps->node.start, size);
+	agx_space_map_sgt(space, timestamps->address, sgt, offset, size, AGX_PROT_FW_SHARED);
+	agx_space_flush(space, timestamps->address, size);
 
 	return no_free_ptr(timestamps);
 }
@@ -164,16 +154,14 @@ void agx_timestamps_put(struct agx_timestamps *timestamps)
 	kref_put(&timestamps->ref, agx_timestamps_release);
 }
 
-/* Drops a command's reference. If the command was @aborted, this is under &agx_fw.lock. */
+/* Drops a command's reference. Any context. */
 void agx_timestamp_release(const struct agx_timestamp *timestamp, bool aborted)
 {
-	struct agx_range *kept = &timestamp->buffer->kept;
-	u64 page = agx_timestamp_address(timestamp) & AGX_PAGE_MASK;
+	struct agx_timestamps *buffer = timestamp->buffer;
+	unsigned long page = agx_window_page(buffer->window, agx_timestamp_address(timestamp));
 
-	if (aborted) {
-		kept->start = min(kept->start, page);
-		kept->end = max(kept->end, page + AGX_PAGE_SIZE);
-	}
+	if (aborted && !test_and_set_bit(page, buffer->window->kept))
+		agx_bo_keep_page(buffer->bo, buffer->offset + timestamp->offset);
 
-	agx_timestamps_put(timestamp->buffer);
+	agx_timestamps_put(buffer);
 }

@@ -2,15 +2,18 @@
 #ifndef AGX_TIMESTAMPS_H
 #define AGX_TIMESTAMPS_H
 
+#include <linux/bitmap.h>
 #include <linux/kref.h>
 #include <linux/llist.h>
 #include <linux/mutex.h>
+#include <linux/sizes.h>
 #include <linux/workqueue.h>
 
-#include <drm/drm_mm.h>
-
 #include "fw/agx_command.h"
-#include "mmu/agx_vm.h"
+#include "mmu/agx_pgtable.h"
+
+#define AGX_TIMESTAMP_WINDOW_SIZE	SZ_64M
+#define AGX_TIMESTAMP_PAGES		(AGX_TIMESTAMP_WINDOW_SIZE >> AGX_PAGE_SHIFT)
 
 struct agx_bo;
 struct agx_mmu;
@@ -18,41 +21,44 @@ struct agx_mmu;
 /**
  * struct agx_timestamp_window - the firmware addresses that timestamps may have
  * @mmu: the device's
+ * @start: the first of them
  * @released: buffers whose last reference has gone
  * @reap_work: unmaps and frees those
- * @lock: covers @mm
- * @mm: the window
+ * @kept: the pages that aborted commands name; bits are set atomically, and never cleared
+ * @lock: covers @taken
+ * @taken: the pages that buffers have, and those of @kept
  */
 struct agx_timestamp_window {
 	struct agx_mmu *mmu;
+	u64 start;
 	struct llist_head released;
 	struct work_struct reap_work;
+	DECLARE_BITMAP(kept, AGX_TIMESTAMP_PAGES);
 	struct mutex lock; /* guards the addresses */
-	struct drm_mm mm;
+	DECLARE_BITMAP(taken, AGX_TIMESTAMP_PAGES);
 };
 
 /**
  * struct agx_timestamps - part of a buffer object, mapped for the firmware
  * @ref: held by the handle and by each command that names it
  * @window: where it is mapped
- * @node: its addresses
+ * @address: its place there
+ * @size: in bytes
  * @bo: a counted reference
  * @offset: where in @bo it starts
- * @kept: spans the pages that aborted commands name; it ends at 0 if there are none
  * @link: in &agx_timestamp_window.released
  */
 struct agx_timestamps {
 	struct kref ref;
 	struct agx_timestamp_window *window;
-	struct drm_mm_node node;
+	u64 address;
+	u64 size;
 	struct agx_bo *bo;
 	u64 offset;
-	struct agx_range kept;
 	struct llist_node link;
 };
 
-void agx_timestamp_window_init(struct agx_timestamp_window *window, struct agx_mmu *mmu,
-			       u64 start, u64 size);
+void agx_timestamp_window_init(struct agx_timestamp_window *window, struct agx_mmu *mmu, u64 start);
 
 struct agx_timestamps *agx_timestamps_create(struct agx_timestamp_window *window,
 					     struct agx_bo *bo, u64 offset, u64 size);
@@ -65,15 +71,10 @@ static inline struct agx_timestamps *agx_timestamps_get(struct agx_timestamps *t
 	return timestamps;
 }
 
-static inline u64 agx_timestamps_size(const struct agx_timestamps *timestamps)
-{
-	return timestamps->node.size;
-}
-
 /* The firmware address to write to, or 0 for none. */
 static inline u64 agx_timestamp_address(const struct agx_timestamp *timestamp)
 {
-	return timestamp->buffer ? timestamp->buffer->node.start + timestamp->offset : 0;
+	return timestamp->buffer ? timestamp->buffer->address + timestamp->offset : 0;
 }
 
 #endif /* AGX_TIMESTAMPS_H */

@@ -107,15 +107,13 @@ struct sg_table *agx_bo_pin(struct agx_bo *bo)
 	return sgt;
 }
 
-void agx_bo_put_but_pages(struct agx_bo *bo, u64 offset, u64 size)
+void agx_bo_keep_page(struct agx_bo *bo, u64 offset)
 {
 	/* An import's pages are the exporter's to reuse, so all of it has to stay. */
 	if (drm_gem_is_imported(&bo->base.base))
-		return;
-
-	for (u64 at = offset; at < offset + size; at += PAGE_SIZE)
-		get_page(bo->base.pages[at >> PAGE_SHIFT]);
-	drm_gem_object_put(&bo->base.base);
+		drm_gem_object_get(&bo->base.base);
+	else
+		get_page(bo->base.pages[offset >> PAGE_SHIFT]);
 }
 
 static vm_fault_t agx_gem_fault(struct vm_fault *vmf)

@@ -38,8 +38,8 @@ struct agx_bo *agx_bo_create(struct drm_device *drm, u64 size, bool write_back,
 /* Gives the object its pages and its mmap offset, for life. Takes its reservation; may reclaim. */
 struct sg_table *agx_bo_pin(struct agx_bo *bo);
 
-/* Drops a reference to a pinned object, but keeps some whole pages of it until a reboot. */
-void agx_bo_put_but_pages(struct agx_bo *bo, u64 offset, u64 size);
+/* Keeps one page of a pinned object until a reboot. Any context. */
+void agx_bo_keep_page(struct agx_bo *bo, u64 offset);
 
 /* For &struct drm_driver. */
 struct drm_gem_object *agx_gem_create_object(struct drm_device *drm, size_t size);

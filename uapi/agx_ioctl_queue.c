@@ -92,7 +92,7 @@ static int agx_resolve_timestamp(struct drm_file *file, const char *field,
 	timestamp->buffer = agx_client_get_timestamps(to_agx_client(file), wanted->handle);
 	if (!timestamp->buffer)
 		return agx_refuse(file, -ENOENT, "%s.handle %u is unknown", field, wanted->handle);
-	if ((u64)wanted->offset + sizeof(u64) > agx_timestamps_size(timestamp->buffer))
+	if ((u64)wanted->offset + sizeof(u64) > timestamp->buffer->size)
 		return agx_refuse(file, -ERANGE, "%s.offset %#x is beyond the bound range", field,
 				  wanted->offset);
 	if (!IS_ALIGNED(wanted->offset, sizeof(u64)))

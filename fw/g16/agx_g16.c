@@ -76,8 +76,7 @@ static struct agx_fw *agx_g16_create(struct platform_device *pdev, struct agx_mm
 	if (IS_ERR(g16->boot))
 		return ERR_CAST(g16->boot);
 
-	agx_timestamp_window_init(&fw->timestamps, mmu, AGX_G16_VA_TIMESTAMPS,
-				  AGX_G16_TIMESTAMPS_SIZE);
+	agx_timestamp_window_init(&fw->timestamps, mmu, AGX_G16_VA_TIMESTAMPS);
 	agx_g16_channels_init(g16);
 	agx_g16_events_init(g16);
 	agx_g16_recovery_init(g16);

@@ -119,7 +119,6 @@ static inline u64 agx_g16_pool_use_count_va(unsigned int slot)
 
 /* Ranges that are mapped on demand. The firmware accepts user timestamps only in the first. */
 #define AGX_G16_VA_TIMESTAMPS		0xfffffc2181400000ULL
-#define AGX_G16_TIMESTAMPS_SIZE		SZ_64M
 #define AGX_G16_VA_WORK_AREA		0xfffffc2200000000ULL
 #define AGX_G16_VA_QUEUE_AREA		0xfffffc2300000000ULL	/* queues and TVBs */
 

@@ -150,7 +150,7 @@ void agx_g16_tilers_init(struct agx_g16 *g16)
 
 /*
  * No run on hardware has reused a TVB's firmware addresses, where the firmware may find stale
- * lines in its cache. With the whole stock made, all other slots come between two uses of one.
+ * lines in its cache. With the whole stock made, all free slots come between two uses of one.
  * Whatever cannot be made now is made on demand.
  */
 void agx_g16_tilers_fill(struct agx_g16 *g16)

@@ -48,8 +48,7 @@ static struct agx_fw *agx_g17_create(struct platform_device *pdev, struct agx_mm
 
 	g17->state = agx_g17_cpu(g17, AGX_G17_VA_STATE_AREA);
 	fw->queue_depth = AGX_G17_RENDERS_IN_FLIGHT + AGX_G17_COMPUTES_IN_FLIGHT;
-	agx_timestamp_window_init(&fw->timestamps, mmu, AGX_G17_VA_TIMESTAMPS,
-				  AGX_G17_TIMESTAMPS_SIZE);
+	agx_timestamp_window_init(&fw->timestamps, mmu, AGX_G17_VA_TIMESTAMPS);
 	agx_g17_channels_init(g17);
 	agx_g17_opening_init(g17);
 	agx_g17_renders_init(g17);
@@ -100,6 +99,11 @@ static enum agx_activity agx_g17_service_locked(struct agx_fw *fw)
 	/* Retiring a lane's last work takes that lane, and no other, off the list. */
 	list_for_each_entry_safe(lane, next, &g17->busy, busy_link)
 		activity = max(activity, agx_g17_retire_locked(lane));
+
+	/* Zeroing is progress, but must not cover for a job that hangs. */
+	if (g17->renders.sliced && list_empty(&g17->busy))
+		activity = AGX_STARTING;
+	g17->renders.sliced = false;
 
 	g17->polling = g17->retry;
 	g17->retry = false;

@@ -51,7 +51,6 @@
 
 #define AGX_G17_VA_WINDOWS		AGX_G17_SHARED(0x180000000)
 #define AGX_G17_VA_TIMESTAMPS		AGX_G17_SHARED(0x181400000)
-#define AGX_G17_TIMESTAMPS_SIZE		SZ_64M
 
 /* Nothing that is fixed lies in these two ranges. */
 #define AGX_G17_VA_FREE			AGX_G17_SHARED(0x200000000)

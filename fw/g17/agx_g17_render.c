@@ -11,7 +11,7 @@
  * one geometry, and another has to wait until the lane is idle. Each render needs its tile
  * map zeroed, and a new geometry all of it, which can be 512 MiB. The ioctl cannot do that,
  * since earlier renders may yet use the memory. So whatever exceeds one slice is spread
- * over timer ticks, one slice a tick for the whole device, and only that VM's renders wait.
+ * over timer ticks, one slice a tick for the whole device. Only such renders wait for it.
  *
  * Several steps here have no known purpose, and are kept as they are proven on hardware.
  */
@@ -52,6 +52,7 @@ static int agx_g17_render_zero(struct agx_g17 *g17, struct agx_g17_zeroed *zeroe
 		agx_g17_zero(start + done, AGX_G17_ZEROING_SLICE);
 		*zeroed = (struct agx_g17_zeroed){ start, done + AGX_G17_ZEROING_SLICE };
 		g17->renders.sliced_at = jiffies;
+		g17->renders.sliced = true;
 	}
 
 	return agx_g17_retry_soon_locked(g17);

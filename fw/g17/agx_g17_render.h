@@ -53,6 +53,7 @@ struct agx_g17_array {
  * @slots: those that are in use; under &agx_fw.lock
  * @next_slot: they are taken in turn; under &agx_fw.lock
  * @sliced_at: jiffies when a slice of a large frame's scratch was last zeroed; under &agx_fw.lock
+ * @sliced: that was since the service last ran
  */
 struct agx_g17_renders {
 	struct agx_g17_memory pool;
@@ -66,6 +67,7 @@ struct agx_g17_renders {
 	DECLARE_BITMAP(slots, AGX_G17_RENDER_SLOTS);
 	unsigned int next_slot;
 	unsigned long sliced_at;
+	bool sliced;
 };
 
 static inline struct agx_g17_render_lane *to_agx_g17_render_lane(struct agx_g17_lane *lane)

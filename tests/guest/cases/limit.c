@@ -186,15 +186,17 @@ TEST_OF_KIND_IF(limit, aborted_job_lets_go_of_its_timestamp_buffer, TEST_FAULTIN
 	struct client *c = client_warm();
 	struct stamps stamps = stamps_create(c, most_of_the_window);
 	struct command cmd = command_create(c, COMPUTE);
+	struct command faulting = command_stamped(cmd, &stamps, 0);
 	u64 aborted = driver_stat("aborted_commands");
 
+	faulting.compute.ts.end.offset = stamps.bo.size - sizeof(u64);
 	model_set(HALT_DEFAULTS " inject=fault");
-	CHECK_EQ(run(c, command_stamped(cmd, &stamps, 0)), EIO);
+	CHECK_EQ(run(c, faulting), EIO);
 	WAIT_UNTIL(driver_stat("aborted_commands") == aborted + 1);
 	stamps_unbind(c, stamps.handle);
 
-	/* The page that the job named is never given out again. */
-	stamps = stamps_create(c, most_of_the_window);
+	/* The first and last page are never given out again, but those between them are. */
+	stamps = stamps_create(c, most_of_the_window - 2 * GPU_PAGE / sizeof(u64));
 	CHECK_EQ(run(c, command_stamped(cmd, &stamps, 0)), 0);
 	CHECK(stamps.values[STAMP_END]);
 }
