@@ -87,7 +87,7 @@ static void agx_scheduler_admit(struct agx_scheduler *scheduler)
 			continue;
 		}
 
-		/* This runs for every finished job, so it must not walk the whole line each time. */
+		/* This runs for every finished job, so it must not always walk the whole line. */
 		if (!atomic_xchg(&scheduler->abandoned, false))
 			return;
 		exhausted = true;

@@ -253,8 +253,8 @@ TEST_OF_KIND(scale, cost_is_linear, TEST_SPECIAL)
 		context("%s", rows[i].name);
 		usual = cost(rows[i].work, rows[i].usual);
 		more = cost(rows[i].work, FACTOR * rows[i].usual);
-		note("%s: %llu instructions for %u, and %.1f times that for %u", rows[i].name, usual,
-		     rows[i].usual, (double)more / usual, FACTOR * rows[i].usual);
+		note("%s: %llu instructions for %u, and %.1f times that for %u", rows[i].name,
+		     usual, rows[i].usual, (double)more / usual, FACTOR * rows[i].usual);
 		steep += more > MOST_FACTOR * usual;
 	}
 	context("all rows");
