@@ -501,6 +501,9 @@ TEST(tvb, debugfs_and_tracepoints_agree_with_the_firmware)
 		rows[i].own_before = sum_of(file_read(debugfs_path("tvb")), own_line, field);
 	}
 	trace_start("agx:*");
+	/* Requests in quick succession could reach the ceiling before any reserve is added. */
+	CHECK_EQ(run(c, render_needing(c, c->chip->tvb_first_blocks + 1)), 0);
+	driver_settle();
 	for (int i = 0; i < 2; i++)
 		CHECK_EQ(run(c, render_needing(c, 200)), 0);
 	model_set("tvb_min_blocks=%d", 2 * ceiling);
