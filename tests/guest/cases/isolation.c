@@ -11,9 +11,6 @@
 #include "../../model/model.h"
 #include "tvb.h"
 
-#define NOBODY		65534
-#define CGROUP		"/sys/fs/cgroup/"
-
 #define ADDRESS_END	BIT(42)
 #define MAX_PAGES	(32 * SZ_1K)
 #define RAM_PAGES	(16 * SZ_1G / GPU_PAGE)

@@ -8,8 +8,6 @@
 
 #include "tvb.h"
 
-#define CGROUP		"/sys/fs/cgroup/"
-
 /* Together they need more blocks than the default budget has. */
 #define CLIENTS		16
 #define DEMAND		200

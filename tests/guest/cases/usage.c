@@ -7,8 +7,6 @@
 
 #include "test.h"
 
-#define NOBODY	65534
-
 static const char * const engines[] = { "vertex", "fragment", "compute" };
 
 /* In bytes or in nanoseconds. */

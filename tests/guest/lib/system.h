@@ -7,6 +7,9 @@
 
 #include "check.h"
 
+#define CGROUP	"/sys/fs/cgroup/"
+#define NOBODY	65534
+
 /* The whole file, in a buffer that the next call overwrites. */
 const char *file_read(const char *path);
 __printf(2, 3) void file_write(const char *path, const char *format, ...);

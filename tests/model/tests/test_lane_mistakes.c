@@ -240,15 +240,21 @@ TEST(catches_a_doorbell_for_another_priority)
 	expect_on_run(&b, "doorbell-missing");
 }
 
+/* Writes a compute job that waits for the bench's own. */
+static void write_dependent(struct bench *b, struct job *job)
+{
+	bench_init(b, "", true);
+	job_init(job, &b->client, &b->queue, false);
+	job->after = &b->job;
+	job_write(job);
+}
+
 static void wrong_dependency(u64 offset, u32 amount, const char *rule)
 {
 	struct job job;
 	struct bench b;
 
-	bench_init(&b, "", true);
-	job_init(&job, &b.client, &b.queue, false);
-	job.after = &b.job;
-	job_write(&job);
+	write_dependent(&b, &job);
 	add(&b, job.slot + COMPUTE_BARRIERS + offset, amount);
 	expect_on_run(&b, rule);
 }
@@ -268,10 +274,7 @@ TEST(catches_a_barrier_on_a_driver_stamp)
 	struct job job;
 	struct bench b;
 
-	bench_init(&b, "", true);
-	job_init(&job, &b.client, &b.queue, false);
-	job.after = &b.job;
-	job_write(&job);
+	write_dependent(&b, &job);
 	for (u64 offset = 0x04; offset <= 0x0c; offset += 8)
 		bench_poke(&b, job.slot + COMPUTE_BARRIERS + offset, 8,
 			   b.job.render.fragment.driver_stamp);
